@@ -1,0 +1,65 @@
+"""What a region offers: zones, instance types and endpoint services."""
+
+from fnmatch import fnmatchcase
+from typing import Any
+
+from moto.ec2.models.instance_types import INSTANCE_TYPE_OFFERINGS
+
+from sandbox.aws.call import Call, Refused
+from sandbox.aws.rules.registry import rule
+
+# Stands in for the regions of which moto knows no offerings, GovCloud among them.
+_MODEL_REGION = "us-east-2"
+
+
+def endpoint_service_names(call: Call) -> list[str]:
+    return [f"com.amazonaws.{call.region}.{suffix}" for suffix in sorted(call.state.settings.endpoint_services)]
+
+
+def _matches(call: Call, values: dict[str, str]) -> bool:
+    filters = call.filters()
+    if unknown := filters.keys() - values.keys():
+        raise Refused("InvalidParameterValue", f"The filter '{min(unknown)}' is invalid")
+    return all(any(fnmatchcase(values[name], pattern) for pattern in filters[name]) for name in filters)
+
+
+@rule("ec2", "DescribeAvailabilityZones")
+def zones_need_no_opt_in(call: Call) -> None:
+    for zone in call.ec2.describe_availability_zones():
+        zone.opt_in_status = "opt-in-not-required"
+
+
+@rule("ec2", "DescribeInstanceTypeOfferings")
+def offerings(call: Call) -> dict[str, Any] | None:
+    kind = call.params.get("LocationType", "region")
+    if INSTANCE_TYPE_OFFERINGS[kind].get(call.region):
+        return None
+    zones = call.ec2.describe_availability_zones()
+    locations = {
+        "region": [call.region],
+        "availability-zone": [zone.name for zone in zones],
+        "availability-zone-id": [zone.zone_id for zone in zones],
+    }
+    found = [
+        {"InstanceType": offering["InstanceType"], "LocationType": kind, "Location": location}
+        for offering in INSTANCE_TYPE_OFFERINGS["region"][_MODEL_REGION]
+        for location in locations[kind]
+        if _matches(call, {"instance-type": offering["InstanceType"], "location": location})
+    ]
+    return {"InstanceTypeOfferings": found}
+
+
+@rule("ec2", "DescribeVpcEndpointServices")
+def endpoint_services(call: Call) -> dict[str, Any]:
+    offered = endpoint_service_names(call)
+    names = call.params.get("ServiceNames") or offered
+    if unknown := set(names) - set(offered):
+        raise Refused("InvalidServiceName", f"The Vpc Endpoint Service '{min(unknown)}' does not exist")
+    zones = [zone.name for zone in call.ec2.describe_availability_zones()]
+    details = [
+        {"ServiceName": name, "ServiceType": [{"ServiceType": kind}], "AvailabilityZones": zones, "Owner": "amazon"}
+        for name in names
+        for kind in (("Gateway", "Interface") if name.endswith(".s3") else ("Interface",))
+        if _matches(call, {"service-name": name, "service-type": kind, "owner": "amazon"})
+    ]
+    return {"ServiceDetails": details, "ServiceNames": sorted({str(detail["ServiceName"]) for detail in details})}

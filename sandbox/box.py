@@ -1,0 +1,103 @@
+"""The sandbox as a whole: its services, their servers and the environment that points at them."""
+
+import os
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Self, TextIO
+from wsgiref.types import WSGIEnvironment
+
+from sandbox import environment, ocm_exchange
+from sandbox.aws import DEFAULT_ACCOUNT, DEFAULT_REGION, Aws
+from sandbox.control import control_app
+from sandbox.faults import Faults
+from sandbox.front import Exchange, Front
+from sandbox.guard import refusing_proxy
+from sandbox.log import RequestLog
+from sandbox.ocm import CLIENT_ID, CLIENT_SECRET, TOKEN_PATH, Ocm
+from sandbox.server import serve
+
+_POLL_SECONDS = "0.05"
+
+
+class Sandbox:
+    """A context manager that serves AWS and OCM from threads of this process.
+
+    moto keeps its state in globals, so sandboxes that are open in one process share one AWS.
+    """
+
+    def __init__(self, latency_ms: float = 0, ocm_port: int = 0, log_stream: TextIO | None = None) -> None:
+        self.aws = Aws()
+        self.ocm = Ocm(self.client)
+        self.log = RequestLog(log_stream)
+        self.faults = Faults()
+        self.env: dict[str, str] = {}
+        self._front = Front(self.log, self.faults, latency_ms)
+        self._ocm_port = ocm_port
+        self._running = ExitStack()
+
+    def __enter__(self) -> Self:
+        self.aws.reset()
+        with ExitStack() as stack:
+            # Each part starts what it needs on the stack and returns the variables that lead to it.
+            for start in (self._start_guard, self._start_aws, self._start_ocm, self._start_control):
+                self.env |= start(stack)
+            self._running = stack.pop_all()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._running.close()
+
+    def environment(self) -> dict[str, str]:
+        """The whole environment for a subprocess."""
+        return environment.cleaned(os.environ) | self.env
+
+    def client(self, service: str, region: str = DEFAULT_REGION, account: str = DEFAULT_ACCOUNT) -> Any:
+        """A boto3 client whose calls are not logged, delayed or faulted."""
+        return self.aws.client(service, region, account)
+
+    def snapshot(self) -> dict[str, list[str]]:
+        """The names or ids of all that exists, by kind."""
+        self.ocm.tick()
+        return self.aws.snapshot() | self.ocm.snapshot()
+
+    def reset(self) -> None:
+        """Forget all resources, requests, faults and settings."""
+        self.faults.clear()
+        self.ocm.reset()
+        self.aws.reset()
+        self.log.clear()
+
+    def _start_guard(self, stack: ExitStack) -> dict[str, str]:
+        directory = Path(stack.enter_context(TemporaryDirectory(prefix="rosette-sandbox-")))
+        proxy_url = stack.enter_context(refusing_proxy())
+        return environment.blank_config_files(directory) | environment.proxy_variables(proxy_url)
+
+    def _start_aws(self, stack: ExitStack) -> dict[str, str]:
+        def read(environ: WSGIEnvironment) -> Exchange:
+            # OCM calls AWS while it holds its own lock, so it must never be entered from inside AWS's.
+            self.ocm.tick()
+            return self.aws.read_exchange(environ)
+
+        return {
+            "AWS_ENDPOINT_URL": stack.enter_context(serve(self._front.before(read))),
+            "AWS_ACCESS_KEY_ID": "sandbox",
+            "AWS_SECRET_ACCESS_KEY": "sandbox-dummy-secret-key",
+            "AWS_EC2_METADATA_DISABLED": "true",
+        }
+
+    def _start_ocm(self, stack: ExitStack) -> dict[str, str]:
+        app = self._front.before(partial(ocm_exchange.read_exchange, self.ocm.app))
+        url = stack.enter_context(serve(app, self._ocm_port))
+        return {
+            "RHCS_URL": url,
+            "RHCS_TOKEN_URL": url + TOKEN_PATH,
+            "RHCS_CLIENT_ID": CLIENT_ID,
+            "RHCS_CLIENT_SECRET": CLIENT_SECRET,
+            "ROSETTE_POLL_SECONDS": _POLL_SECONDS,
+        }
+
+    def _start_control(self, stack: ExitStack) -> dict[str, str]:
+        url = stack.enter_context(serve(control_app(self.log, self.snapshot), threads=2))
+        return {environment.CONTROL_URL_VARIABLE: url}

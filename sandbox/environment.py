@@ -1,0 +1,36 @@
+"""The environment of a sandboxed command: what is hidden from it, and what keeps it inside."""
+
+import os
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+CONTROL_URL_VARIABLE = "ROSETTE_SANDBOX_URL"
+
+# Whole families are hidden, since any member may name a credential, a role or an endpoint.
+_HIDDEN_PREFIXES = ("AWS_", "EC2_", "BOTO_", "MOTO_", "OCM_", "RHCS_", "ROSA_TOKEN", "ROSA_CLIENT_", "ROSA_URL")
+_PROXY_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY")
+
+
+def is_hidden(name: str) -> bool:
+    return name.startswith(_HIDDEN_PREFIXES) or name.upper() in (*_PROXY_VARIABLES, "NO_PROXY")
+
+
+def blank_config_files(directory: Path) -> dict[str, str]:
+    """Variables that put empty files in place of ~/.aws/*, ~/.boto and ~/.ocm.json."""
+    contents = {"AWS_CONFIG_FILE": "", "AWS_SHARED_CREDENTIALS_FILE": "", "BOTO_CONFIG": "", "OCM_CONFIG": "{}"}
+    paths = {name: directory / name.lower() for name in contents}
+    for name, path in paths.items():
+        path.write_text(contents[name])
+    return {name: str(path) for name, path in paths.items()}
+
+
+def proxy_variables(proxy_url: str) -> dict[str, str]:
+    upper = dict.fromkeys(_PROXY_VARIABLES, proxy_url) | {"NO_PROXY": "127.0.0.1,localhost,::1"}
+    return upper | {name.lower(): value for name, value in upper.items()}
+
+
+def cleaned(inherited: Mapping[str, str]) -> dict[str, str]:
+    """`inherited` without the hidden variables, and with this interpreter's programs first on PATH."""
+    kept = {name: value for name, value in inherited.items() if not is_hidden(name)}
+    return kept | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{inherited.get('PATH', os.defpath)}"}

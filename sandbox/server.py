@@ -1,0 +1,48 @@
+"""A threaded WSGI server on a loopback port, with keep-alive and a way to drop a connection."""
+
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+from wsgiref.types import WSGIApplication, WSGIEnvironment
+
+from cheroot import wsgi
+
+LOOPBACK = "127.0.0.1"
+_SOCKET = "sandbox.socket"
+# Injected latency holds a thread, so there must be enough for several hosts' parallel reads.
+_THREADS = 48
+
+
+class _Gateway(wsgi.Gateway_10):
+    def get_environ(self) -> Any:
+        environ = super().get_environ()  # type: ignore[no-untyped-call]
+        # moto reads the undecoded path from RAW_URI.
+        return environ | {_SOCKET: self.req.conn.socket, "RAW_URI": environ["REQUEST_URI"]}
+
+
+class _Server(wsgi.Server):
+    keep_alive_conn_limit = 500
+    expiration_interval = 0.05  # Also how long stopping takes.
+
+
+@contextmanager
+def serve(app: WSGIApplication, port: int = 0, threads: int = _THREADS) -> Iterator[str]:
+    """Serve `app` until the block ends, and yield its URL. Port 0 takes a free one."""
+    server = _Server((LOOPBACK, port), app, numthreads=threads, request_queue_size=128, timeout=300)
+    server.gateway = _Gateway
+    server.prepare()
+    thread = threading.Thread(target=server.serve, daemon=True)
+    thread.start()
+    try:
+        yield f"http://{LOOPBACK}:{server.bind_addr[1]}"
+    finally:
+        server.stop()
+        thread.join()
+
+
+def drop_connection(environ: WSGIEnvironment) -> None:
+    """Hang up on the client of this request, so that whatever is answered never arrives."""
+    with suppress(OSError):  # The client may have gone first.
+        environ[_SOCKET].shutdown(socket.SHUT_RDWR)
