@@ -1,0 +1,180 @@
+"""An S3 bucket, and an object in one."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+
+from ..core.documents import Doc, Options, dig
+from ..core.errors import Failure, ServiceError
+from ..core.fields import Field, contained, exact
+from ..core.parallel import each
+from ..core.resource import Resource
+from .policy import canonical, document, listed, principals
+from .session import Aws
+from .tags import TAGS, Tagged, to_list, to_map
+
+NO_PUBLIC_ACCESS = dict.fromkeys(
+    ("BlockPublicAcls", "IgnorePublicAcls", "BlockPublicPolicy", "RestrictPublicBuckets"), True
+)
+
+_EXPIRY_RULE = "rosette-expiry"
+_DELETE_BATCH = 1000
+# Each field: the call that reads it, and where the answer holds it.
+_SETTINGS = {
+    "public_access": ("get_public_access_block", "PublicAccessBlockConfiguration"),
+    "encryption": ("get_bucket_encryption", "ServerSideEncryptionConfiguration.Rules"),
+    "policy": ("get_bucket_policy", "Policy"),
+    "retention_days": ("get_bucket_lifecycle_configuration", "Rules"),
+}
+
+
+def is_absent(aws: Aws, bucket: str) -> bool:
+    """Another account's bucket answers 403, and may well take our logs."""
+    try:
+        return aws.find("s3", "head_bucket", Bucket=bucket) is None
+    except ServiceError as error:
+        if error.denied:
+            return False
+        raise
+
+
+def _algorithm(rules: list[Doc]) -> str | None:
+    algorithm: str | None = dig(rules[0], "ApplyServerSideEncryptionByDefault.SSEAlgorithm") if rules else None
+    return algorithm
+
+
+def _has_statements(wanted: Doc, live: Doc | None) -> bool:
+    return canonical(wanted) <= canonical(live)
+
+
+class Bucket(Tagged):
+    """Policy statements and lifecycle rules that others added are kept."""
+
+    kind = "S3 bucket"
+    computed = ()
+    fields = (
+        Field("public_access", same=contained, later=True),
+        Field("encryption", later=True),
+        Field("policy", same=_has_statements, later=True),
+        Field("retention_days", same=exact, later=True),
+        TAGS,
+    )
+
+    def read(self) -> Doc | None:
+        try:
+            head = self._find("head_bucket")
+        except ServiceError as error:
+            if error.denied:
+                raise Failure(
+                    f"{self} belongs to another account, or these credentials lack s3:ListBucket on it ({error})."
+                ) from None
+            raise
+        if head is None:
+            return None
+        reads = {"tags": ("get_bucket_tagging", "TagSet"), **{k: v for k, v in _SETTINGS.items() if k in self.wanted}}
+        found = dict(zip(reads, each(lambda read: dig(self._find(read[0]), read[1]), reads.values()), strict=True))
+        rules = found.get("retention_days") or []
+        ours = next((rule for rule in rules if rule.get("ID") == _EXPIRY_RULE and rule["Status"] == "Enabled"), {})
+        return {
+            "region": head.get("BucketRegion"),
+            "tags": to_map(found["tags"]),
+            "public_access": found.get("public_access"),
+            "encryption": _algorithm(found.get("encryption") or []),
+            "policy": json.loads(found.get("policy") or "{}"),
+            "retention_days": dig(ours, "Expiration.Days") or 0,
+            "other_rules": [rule for rule in rules if rule.get("ID") != _EXPIRY_RULE],
+        }
+
+    def lacks(self, live: Doc) -> Iterable[str]:
+        if live["region"] not in (None, self.aws.region):
+            yield f"It is in {live['region']}, and must be in {self.aws.region}."
+        if "policy" in self.wanted and not principals(self.wanted["policy"]) <= principals(live["policy"]):
+            yield f"Add this to its policy: {json.dumps(self.wanted['policy']['Statement'])}"
+
+    def create(self, values: Doc) -> Doc:
+        # us-east-1 refuses to be named.
+        location = {} if self.aws.region == "us-east-1" else {"LocationConstraint": self.aws.region}
+        settings = {**location, "Tags": to_list(values["tags"])}
+        self.aws.create("s3", "create_bucket", Bucket=self.name, CreateBucketConfiguration=settings)
+        return {"tags": values["tags"], "policy": {}, "retention_days": 0, "other_rules": []}
+
+    def update(self, live: Doc, changes: Doc) -> None:
+        if "public_access" in changes:  # first: it decides whether a policy may be public
+            self._put("put_public_access_block", {"PublicAccessBlockConfiguration": changes["public_access"]})
+        if "encryption" in changes:
+            rules = [{"ApplyServerSideEncryptionByDefault": {"SSEAlgorithm": changes["encryption"]}}]
+            self._put("put_bucket_encryption", {"ServerSideEncryptionConfiguration": {"Rules": rules}})
+        if "policy" in changes:
+            ours = changes["policy"]["Statement"]
+            names = {statement["Sid"] for statement in ours}
+            others = [item for item in listed(live["policy"].get("Statement")) if item.get("Sid") not in names]
+            self._put("put_bucket_policy", {"Policy": json.dumps(document(*others, *ours))})
+        if changes.get("retention_days", live["retention_days"]) != live["retention_days"]:
+            self._set_expiry(live["other_rules"], changes["retention_days"])
+        if "tags" in changes:  # the call replaces the whole set, and may not drop AWS's own
+            self._put("put_bucket_tagging", {"Tagging": {"TagSet": to_list({**live["tags"], **changes["tags"]})}})
+
+    def delete(self, live: Doc) -> None:
+        while objects := self._some_objects():
+            answer = self._put("delete_objects", {"Delete": {"Objects": objects, "Quiet": True}})
+            for error in answer.get("Errors", ()):
+                raise Failure(f"AWS refused s3:DeleteObject on {self.name}/{error['Key']}: {error['Message']}")
+        self.aws.delete("s3", "delete_bucket", **self._address)
+
+    def _some_objects(self) -> list[Doc]:
+        page = self.aws.find("s3", "list_object_versions", MaxKeys=_DELETE_BATCH, **self._address) or {}
+        found = [*page.get("Versions", ()), *page.get("DeleteMarkers", ())]
+        return [{"Key": item["Key"], "VersionId": item["VersionId"]} for item in found[:_DELETE_BATCH]]
+
+    def _set_expiry(self, rules: list[Doc], days: int) -> None:
+        expiry = {
+            "ID": _EXPIRY_RULE,
+            "Status": "Enabled",
+            "Filter": {"Prefix": ""},
+            "Expiration": {"Days": days},
+            "NoncurrentVersionExpiration": {"NoncurrentDays": days},
+            "AbortIncompleteMultipartUpload": {"DaysAfterInitiation": 7},
+        }
+        if rules := [*rules, *([expiry] if days else [])]:
+            self._put("put_bucket_lifecycle_configuration", {"LifecycleConfiguration": {"Rules": rules}})
+        else:
+            self.aws.delete("s3", "delete_bucket_lifecycle", **self._address)
+
+    @property
+    def _address(self) -> Doc:
+        return {"Bucket": self.name, "ExpectedBucketOwner": self.aws.caller.account}
+
+    def _find(self, operation: str) -> Doc | None:
+        return self.aws.find("s3", operation, **self._address)
+
+    def _put(self, operation: str, params: Doc) -> Doc:
+        return self.aws.change("s3", operation, **self._address, **params)
+
+
+class JsonObject(Resource):
+    """A small JSON document in a bucket of ours. It goes with the bucket."""
+
+    kind = "S3 object"
+    computed = ()
+    fields = (Field("content"),)
+
+    def __init__(self, aws: Aws, bucket: str, key: str, wanted: Options) -> None:
+        super().__init__(f"{bucket}/{key}", wanted)
+        self.aws = aws
+        self.address: Doc = {"Bucket": bucket, "Key": key, "ExpectedBucketOwner": aws.caller.account}
+
+    def read(self) -> Doc | None:
+        found = self.aws.find("s3", "get_object", **self.address)
+        try:
+            return None if found is None else {"content": json.loads(found["Body"].read())}
+        except ValueError:
+            return {"content": None}
+
+    def create(self, values: Doc) -> Doc:
+        body = json.dumps(values["content"]).encode()
+        self.aws.change("s3", "put_object", Body=body, ContentType="application/json", **self.address)
+        return values
+
+    def update(self, live: Doc, changes: Doc) -> Doc:
+        return self.create(changes)

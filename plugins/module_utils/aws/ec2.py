@@ -1,0 +1,116 @@
+"""What EC2's resources share: they have no unique name, so they are found by our mark."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from ..core.documents import Doc, Options
+from ..core.errors import Failure
+from ..core.parallel import Once, each
+from .session import Aws
+from .tags import CLUSTER_TAG, RESOURCE_TAG, Owner, Tagged, to_list, to_map
+
+# These stay listed for about an hour.
+_GONE = ("deleted", "terminated")
+
+
+@dataclass(frozen=True)
+class Ec2Type:
+    tag_type: str  # as TagSpecifications spell it
+    describe: str
+    list_key: str
+    id_key: str
+    id_filter: str
+    filters_key: str = "Filters"
+
+
+def describe(aws: Aws, kind: Ec2Type, filters: Mapping[str, Iterable[str]]) -> list[Doc]:
+    """By filter even for one id, so that "not there" is an empty list and never an error."""
+    query = {kind.filters_key: [{"Name": name, "Values": list(values)} for name, values in filters.items()]}
+    found = aws.items("ec2", kind.describe, kind.list_key, **query)
+    if kind.list_key == "Reservations":
+        found = [instance for reservation in found for instance in reservation["Instances"]]
+    return [normalised(kind, item) for item in found if state_of(item) not in _GONE]
+
+
+def normalised(kind: Ec2Type, item: Doc) -> Doc:
+    return {**item, "id": item[kind.id_key], "tags": to_map(item.get("Tags", item.get("TagSet")))}
+
+
+def state_of(item: Doc) -> str:
+    """In lower case, as the service answers, although its model has capitals for some."""
+    state = item.get("State", "")
+    return str(state["Name"] if isinstance(state, dict) else state).lower()
+
+
+class Holdings:
+    """Our EC2 resources for one cluster, read with one call for each type."""
+
+    def __init__(self, owner: Owner, seen: Once) -> None:
+        self.owner = owner
+        self._seen = seen
+
+    def of(self, kind: Ec2Type, purpose_prefix: str = "") -> list[Doc]:
+        marked = {f"tag:{CLUSTER_TAG}": [self.owner.cluster]}
+        found = self._seen.get(("holdings", kind), lambda: describe(self.owner.aws, kind, marked))
+        return [
+            item for item in found if self.owner.marked(item["tags"]) and purpose_of(item).startswith(purpose_prefix)
+        ]
+
+    def prefetch(self, *kinds: Ec2Type) -> None:
+        each(self.of, kinds)
+
+
+def purpose_of(item: Doc) -> str:
+    return str(item["tags"][RESOURCE_TAG])
+
+
+class Ec2Resource(Tagged):
+    """`purpose` is the value of the resource tag, and unique among the cluster's resources of one type."""
+
+    type: Ec2Type
+
+    def __init__(self, holdings: Holdings, purpose: str, wanted: Options | None = None) -> None:
+        name, wanted = f"{holdings.owner.cluster}-{purpose}", wanted or {}
+        super().__init__(holdings.owner, name, purpose, {**wanted, "tags": {"Name": name, **wanted.get("tags", {})}})
+        self.holdings = holdings
+        self.only: str | None = None  # one id among several with the same mark
+
+    @classmethod
+    def all_of(cls, holdings: Holdings, purpose_prefix: str = "") -> list[Ec2Resource]:
+        """Each one that exists, for removal."""
+        resources = []
+        for item in holdings.of(cls.type, purpose_prefix):
+            resources.append(cls(holdings, purpose_of(item)))
+            resources[-1].only = item["id"]
+        return sorted(resources, key=lambda resource: resource.name)
+
+    def read(self) -> Doc | None:
+        return self._ours(self.holdings.of(self.type))
+
+    def reread(self, live: Doc | None) -> Doc | None:
+        if live is not None:
+            return next(iter(describe(self.aws, self.type, {self.type.id_filter: [live["id"]]})), None)
+        mark = {f"tag:{CLUSTER_TAG}": [self.owner.cluster], f"tag:{RESOURCE_TAG}": [self.purpose]}
+        return self._ours(describe(self.aws, self.type, mark))
+
+    def launch(self, operation: str, key: str | None, values: Doc, **params: object) -> Doc:
+        """Create it with its tags. `key` is where the answer holds the new document."""
+        tagging = [{"ResourceType": self.type.tag_type, "Tags": to_list(values["tags"])}]
+        answer = self.aws.create("ec2", operation, TagSpecifications=tagging, **params)
+        return {**normalised(self.type, answer[key] if key else answer), "tags": values["tags"]}
+
+    def update(self, live: Doc, changes: Doc) -> Doc | None:
+        if "tags" in changes:
+            self.aws.change("ec2", "create_tags", Resources=[live["id"]], Tags=to_list(changes["tags"]))
+        return None
+
+    def _ours(self, items: list[Doc]) -> Doc | None:
+        mine = [item for item in items if self.owns(item) and purpose_of(item) == self.purpose]
+        # One that failed in an earlier run stays listed for a while, and is made again.
+        found = [item for item in mine if self.only in (None, item["id"]) and state_of(item) != "failed"]
+        if len(found) > 1:
+            ids = ", ".join(sorted(item["id"] for item in found))
+            raise Failure(f"There are several of {self}: {ids}. Delete the unused one, or take our tags off it.")
+        return found[0] if found else None

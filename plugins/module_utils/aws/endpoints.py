@@ -1,0 +1,121 @@
+"""VPC endpoints and flow logs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ..core.documents import Doc
+from ..core.errors import Failure
+from ..core.fields import Field, contained, ignored
+from .bucket import is_absent
+from .ec2 import Ec2Type, state_of
+from .routing import WithToken
+from .session import Aws
+from .tags import TAGS, to_list
+
+ENDPOINT = Ec2Type("vpc-endpoint", "describe_vpc_endpoints", "VpcEndpoints", "VpcEndpointId", "vpc-endpoint-id")
+FLOW_LOG = Ec2Type("vpc-flow-log", "describe_flow_logs", "FlowLogs", "FlowLogId", "flow-log-id", "Filter")
+
+GATEWAY_SERVICES = ("s3", "dynamodb")
+_MEMBERS = {"route_table_ids": "RouteTableIds", "subnet_ids": "SubnetIds", "security_group_ids": "SecurityGroupIds"}
+
+
+def service_name(aws: Aws, suffix: str) -> str:
+    return f"com.amazonaws.{aws.region}.{suffix}"
+
+
+def service_zones(aws: Aws, suffixes: Iterable[str]) -> dict[str, list[str]]:
+    """The zones of each of these endpoint services that the region has."""
+    names = {service_name(aws, suffix): suffix for suffix in suffixes}
+    if not names:
+        return {}
+    by_name = [{"Name": "service-name", "Values": list(names)}]
+    found = aws.items("ec2", "describe_vpc_endpoint_services", "ServiceDetails", Filters=by_name)
+    return {names[item["ServiceName"]]: item["AvailabilityZones"] for item in found if item["ServiceName"] in names}
+
+
+def require_success(what: str, answer: Doc) -> None:
+    """Some calls report a failure in the body of a successful answer."""
+    for item in answer.get("Unsuccessful", ()):
+        if "NotFound" not in item["Error"]["Code"]:
+            raise Failure(f"AWS refused to {what}: {item['Error']['Code']}: {item['Error']['Message']}")
+
+
+def group_ids(endpoint: Doc) -> list[str]:
+    return [group["GroupId"] for group in endpoint.get("Groups", ())]
+
+
+class Endpoint(WithToken):
+    kind = "VPC endpoint"
+    type = ENDPOINT
+    lingers = True
+    fields = (
+        Field("vpc_id", "VpcId", fixed=True),
+        Field("service", "ServiceName", same=ignored),
+        Field("private_dns", "PrivateDnsEnabled"),
+        *(Field(option, key, same=contained) for option, key in _MEMBERS.items()),
+        TAGS,
+    )
+
+    def values(self, live: Doc) -> Doc:
+        return super().values({**live, "SecurityGroupIds": group_ids(live)})
+
+    def pending(self, live: Doc) -> str | None:
+        if state_of(live) in ("failed", "rejected", "expired"):
+            raise Failure(f"{self} is {state_of(live)}: {live.get('LastError')}. Delete it and run again.")
+        return None if state_of(live) == "available" else state_of(live)
+
+    def leaving(self, live: Doc) -> str | None:
+        return "deleting" if state_of(live) == "deleting" else None
+
+    def create(self, values: Doc) -> Doc:
+        params = self.body({**values, "tags": None})
+        params |= {
+            "VpcEndpointType": "Interface" if "subnet_ids" in values else "Gateway",
+            "ClientToken": self.client_token,
+        }
+        return self.launch("create_vpc_endpoint", "VpcEndpoint", values, **params)
+
+    def update(self, live: Doc, changes: Doc) -> None:
+        present = self.values(live)
+        params: Doc = {"PrivateDnsEnabled": True} if changes.get("private_dns") else {}
+        for option, key in _MEMBERS.items():
+            if missing := [item for item in changes.get(option, ()) if item not in (present[option] or ())]:
+                params[f"Add{key}"] = missing
+        if params:
+            self.aws.change("ec2", "modify_vpc_endpoint", VpcEndpointId=live["id"], **params)
+        super().update(live, changes)
+
+    def delete(self, live: Doc) -> None:
+        require_success(f"delete {self}", self.aws.delete("ec2", "delete_vpc_endpoints", VpcEndpointIds=[live["id"]]))
+
+
+class FlowLog(WithToken):
+    kind = "flow log"
+    type = FLOW_LOG
+    fields = (Field("vpc_id", "ResourceId", fixed=True), Field("destination", "LogDestination", same=ignored), TAGS)
+
+    def objections(self, live: Doc | None, changes: Doc) -> Iterable[str]:
+        bucket = changes.get("destination", "").split(":::")[-1].split("/")[0]
+        if bucket and is_absent(self.aws, bucket):
+            yield f"`flow_log_s3_bucket`: bucket {bucket} does not exist."
+
+    def create(self, values: Doc) -> Doc:
+        answer = self.aws.create(
+            "ec2",
+            "create_flow_logs",
+            ResourceType="VPC",
+            ResourceIds=[values["vpc_id"]],
+            TrafficType="ALL",
+            LogDestinationType="s3",  # which takes no role
+            LogDestination=values["destination"],
+            ClientToken=self.client_token,
+            TagSpecifications=[{"ResourceType": FLOW_LOG.tag_type, "Tags": to_list(values["tags"])}],
+        )
+        require_success(f"create {self}", answer)
+        if not answer.get("FlowLogIds"):
+            raise Failure(f"AWS did not create {self}: {answer.get('Unsuccessful')}. Run the same command again.")
+        return {**self.body(values), "id": answer["FlowLogIds"][0]}
+
+    def delete(self, live: Doc) -> None:
+        require_success(f"delete {self}", self.aws.delete("ec2", "delete_flow_logs", FlowLogIds=[live["id"]]))

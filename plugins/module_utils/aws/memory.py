@@ -1,0 +1,69 @@
+"""Fingerprints of write-only values, and the parts that we added to a cluster, kept in the record."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+import re
+import secrets
+
+from ..core.documents import Options
+from ..core.names import digest
+from .record import Record
+
+FINGERPRINTS = "fingerprints/"
+PARTS = "parts/"
+
+
+def fingerprint(salt: str, option: str, value: object) -> str:
+    """Slow on purpose: whoever can read the record must not be able to try passwords against it quickly."""
+    text = json.dumps(value, sort_keys=True).encode()
+    key = hashlib.scrypt(text, salt=f"{salt}:{option}".encode(), n=2**14, r=8, p=1, dklen=12)
+    return base64.urlsafe_b64encode(key).decode()
+
+
+class RecordMemory:
+    def __init__(self, record: Record) -> None:
+        self.record = record
+
+    def is_current(self, owner: str, option: str, value: object) -> bool:
+        stored = self.record.get(_fingerprints(owner))
+        known = stored.get("values", {}).get(digest(option, 8))
+        return known is not None and known == fingerprint(stored["salt"], option, value)
+
+    def remember(self, owner: str, values: Options) -> None:
+        """A value of None drops its fingerprint."""
+        with self.record.lock:
+            stored = self.record.get(_fingerprints(owner))
+            salt, prints = stored.get("salt") or secrets.token_hex(16), dict(stored.get("values", {}))
+            for option, value in values.items():
+                prints.pop(digest(option, 8), None)
+                if value is not None:
+                    prints[digest(option, 8)] = fingerprint(salt, option, value)
+            self.record.put(_fingerprints(owner), {"salt": salt, "values": prints} if prints else {})
+
+    def forget(self, owner: str) -> None:
+        self.record.put(_fingerprints(owner), {})
+
+    def added(self, kind: str) -> list[str]:
+        return list(self.record.get(PARTS + _slug(kind)).get("names", []))
+
+    def note(self, kind: str, name: str, *, added: bool) -> None:
+        with self.record.lock:
+            names = {*self.added(kind), name} if added else set(self.added(kind)) - {name}
+            self.record.put(PARTS + _slug(kind), {"names": sorted(names)} if names else {})
+
+    def forget_cluster(self) -> None:
+        """Drop all that described a cluster which is gone."""
+        for concern in self.record.concerns():
+            if concern.startswith((FINGERPRINTS, PARTS)):
+                self.record.put(concern, {})
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", text.lower())
+
+
+def _fingerprints(owner: str) -> str:
+    return f"{FINGERPRINTS}{_slug(owner)[:60]}-{digest(owner)}"

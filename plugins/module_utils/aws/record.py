@@ -1,0 +1,108 @@
+"""The record: what cannot be named or read back, as small JSON parameters in SSM. See docs/stored-formats.md.
+
+It is written only beside a real change, so a quiet run stays read-only. It holds no secret.
+"""
+
+from __future__ import annotations
+
+import json
+import threading
+
+from ..core.documents import Doc
+from ..core.errors import Failure, Uncertain
+from ..core.parallel import Once
+from ..core.resource import Resource
+from ..core.waiting import retrying
+from .tags import Owner, to_list
+
+FORMAT = 1
+MAX_BYTES = 4096
+ROOT = "/rosette/"
+LEASE = "lease/"
+
+
+def encode(content: Doc) -> str:
+    return json.dumps({"format": FORMAT, **content}, separators=(",", ":"), sort_keys=True)
+
+
+def decode(parameter: Doc) -> Doc:
+    try:
+        content = dict(json.loads(parameter["Value"]))
+        version = int(content.pop("format"))
+    except (ValueError, TypeError, KeyError):
+        raise Failure(f"SSM parameter {parameter['Name']} is not ours, or is damaged. Restore or delete it.") from None
+    if version > FORMAT:
+        raise Failure(f"SSM parameter {parameter['Name']} was written by a later release. Upgrade rosette.aws.")
+    return content
+
+
+class Record:
+    def __init__(self, owner: Owner) -> None:
+        self.owner = owner
+        self.path = f"{ROOT}{owner.cluster}/"
+        self.lock = threading.RLock()  # held around a read, change, write of one concern
+        self._once = Once()
+
+    def concerns(self) -> list[str]:
+        return sorted(self._contents)
+
+    def get(self, concern: str) -> Doc:
+        return dict(self._contents.get(concern, {}))
+
+    def put(self, concern: str, content: Doc) -> None:
+        """Store one concern. Empty content deletes it."""
+        with self.lock:
+            if content == self.get(concern):
+                return
+            if not content:
+                self.owner.aws.delete("ssm", "delete_parameter", Name=self.path + concern)
+                del self._contents[concern]
+                return
+            self._store(concern, encode(content))
+            self._contents[concern] = content
+
+    def _store(self, concern: str, value: str) -> None:
+        aws, name = self.owner.aws, self.path + concern
+        if len(value.encode()) > MAX_BYTES:
+            raise Failure(f"SSM parameter {name} would pass {MAX_BYTES} bytes.")
+        if concern not in self._contents:
+            # SSM takes tags only when it creates a parameter.
+            tags = to_list(self.owner.tags("record"))
+            try:
+                retrying(
+                    lambda: aws.create("ssm", "put_parameter", Name=name, Value=value, Type="String", Tags=tags),
+                    lambda error: 2 if isinstance(error, Uncertain) and error.code != "ParameterAlreadyExists" else 0,
+                )
+                return
+            except Uncertain as error:
+                if error.code != "ParameterAlreadyExists":
+                    raise
+        aws.change("ssm", "put_parameter", Name=name, Value=value, Type="String", Overwrite=True)
+
+    @property
+    def _contents(self) -> dict[str, Doc]:
+        def load() -> dict[str, Doc]:
+            found = self.owner.aws.items(
+                "ssm", "get_parameters_by_path", "Parameters", Path=self.path.rstrip("/"), Recursive=True
+            )
+            by_concern = {item["Name"].removeprefix(self.path): item for item in found}
+            return {concern: decode(item) for concern, item in by_concern.items() if not concern.startswith(LEASE)}
+
+        return self._once.get("contents", load)
+
+
+class RecordEntry(Resource):
+    """One concern, for a destroy to list and remove."""
+
+    kind = "record"
+
+    def __init__(self, record: Record, concern: str) -> None:
+        super().__init__(record.path + concern)
+        self.record = record
+        self.concern = concern
+
+    def read(self) -> Doc | None:
+        return self.record.get(self.concern) or None
+
+    def delete(self, live: Doc) -> None:
+        self.record.put(self.concern, {})

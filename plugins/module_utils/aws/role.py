@@ -1,0 +1,147 @@
+"""An IAM role, with the policies that we attach to it. Those that others attached are left alone."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+
+from ..core.documents import Doc, Options, dig
+from ..core.fields import Field, contained
+from ..core.parallel import together
+from ..core.resource import Tenure
+from .policy import principals, same_policy
+from .tags import TAGS, Owner, Tagged, to_list, to_map
+
+MAX_NAME = 64
+
+
+def role_name(arn: str) -> str:
+    return arn.rsplit("/", 1)[-1]
+
+
+def role_path(arn: str) -> str:
+    return arn.split(":role", 1)[-1].removesuffix(role_name(arn))
+
+
+def _same_inline(wanted: Doc, live: Doc | None) -> bool:
+    return all(same_policy(policy, (live or {}).get(name)) for name, policy in wanted.items())
+
+
+class Role(Tagged):
+    """`inline_policies` maps names to documents. An empty document removes that policy."""
+
+    kind = "IAM role"
+    computed = ()
+    boundary_option = "permissions_boundary"
+    fields = (
+        Field("iam_path", "Path", fixed=True, default="/"),
+        Field("trust", "AssumeRolePolicyDocument", same=same_policy),
+        Field("permissions_boundary", "PermissionsBoundary.PermissionsBoundaryArn"),
+        Field("policies", same=contained, later=True),
+        Field("inline_policies", same=_same_inline, later=True),
+        TAGS,
+    )
+
+    def __init__(self, owner: Owner, name: str, purpose: str, wanted: Options | None = None) -> None:
+        super().__init__(owner, name, purpose, wanted)
+        self.given_arn: str | None = None
+        self.name_option = ""
+
+    def borrow(self, arn: str | None, option: str) -> None:
+        """Use a role that the user gave: by ARN, or else by the name that we would have chosen."""
+        self.name = role_name(arn) if arn else self.name
+        self.given_arn, self.name_option, self.tenure = arn, option, Tenure.BORROWED
+
+    def read(self) -> Doc | None:
+        found = self.aws.find("iam", "get_role", RoleName=self.name)
+        if found is None:
+            return None
+        names = list(self.wanted.get("inline_policies", {}))
+        attached, *documents = together(self._attached, *(lambda name=name: self._inline(name) for name in names))  # type: ignore[misc]
+        inline = {name: policy for name, policy in zip(names, documents, strict=True) if policy}
+        return {
+            **found["Role"],
+            "tags": to_map(found["Role"].get("Tags")),
+            "policies": attached,
+            "inline_policies": inline,
+        }
+
+    def predict(self, live: Doc | None, changes: Options) -> Doc:
+        arn = self.aws.arn("iam", f"role{changes.get('iam_path', '/')}{self.name}", regional=False)
+        return {"Arn": self.given_arn or arn, **super().predict(live, changes)}
+
+    def objections(self, live: Doc | None, changes: Doc) -> Iterable[str]:
+        boundary = changes.get("permissions_boundary")
+        if boundary and self.aws.find("iam", "get_policy", PolicyArn=boundary) is None:
+            yield f"`{self.boundary_option}`: policy {boundary} does not exist."
+
+    def lacks(self, live: Doc) -> Iterable[str]:
+        if self.given_arn and self.given_arn != live["Arn"]:
+            yield f"Its ARN in this account is {live['Arn']}: correct {self.variable(self.name_option)}."
+        if self.wanted.get("trust"):
+            missing = principals(self.wanted["trust"]) - principals(live["AssumeRolePolicyDocument"])
+            yield from (f"Its trust policy must allow {name}." for name in sorted(missing))
+        aws_managed = [arn for arn in self.wanted.get("policies", ()) if ":iam::aws:policy/" in arn]
+        yield from (f"Attach {arn} to it." for arn in aws_managed if arn not in live["policies"])
+
+    def way_out(self) -> str:
+        return "destroy the cluster and build it again"
+
+    def create(self, values: Doc) -> Doc:
+        boundary = {"PermissionsBoundary": values["permissions_boundary"]} if values.get("permissions_boundary") else {}
+        created = self.aws.create(
+            "iam",
+            "create_role",
+            RoleName=self.name,
+            Path=values["iam_path"],
+            AssumeRolePolicyDocument=json.dumps(values["trust"]),
+            Tags=to_list(values["tags"]),
+            **boundary,
+        )
+        return {**self.body(values), "Arn": dig(created, "Role.Arn"), "policies": [], "inline_policies": {}}
+
+    def update(self, live: Doc, changes: Doc) -> None:
+        if "trust" in changes:
+            self._change("update_assume_role_policy", PolicyDocument=json.dumps(changes["trust"]))
+        if changes.get("permissions_boundary"):
+            self._change("put_role_permissions_boundary", PermissionsBoundary=changes["permissions_boundary"])
+        elif "permissions_boundary" in changes:
+            self._delete("delete_role_permissions_boundary")
+        for arn in changes.get("policies", ()):
+            if arn not in live["policies"]:
+                self._change("attach_role_policy", PolicyArn=arn)
+        for name, policy in changes.get("inline_policies", {}).items():
+            if same_policy(policy, live["inline_policies"].get(name)):
+                continue
+            if policy:
+                self._change("put_role_policy", PolicyName=name, PolicyDocument=json.dumps(policy))
+            else:
+                self._delete("delete_role_policy", PolicyName=name)
+        if "tags" in changes:
+            self._change("tag_role", Tags=to_list(changes["tags"]))
+
+    def delete(self, live: Doc) -> None:
+        # ROSA can leak the instance profiles that it makes for the worker role.
+        for profile in self.aws.items("iam", "list_instance_profiles_for_role", "InstanceProfiles", RoleName=self.name):
+            self._delete("remove_role_from_instance_profile", InstanceProfileName=profile["InstanceProfileName"])
+        for arn in live["policies"]:
+            self._delete("detach_role_policy", PolicyArn=arn)
+        for name in self.aws.items("iam", "list_role_policies", "PolicyNames", RoleName=self.name):
+            self._delete("delete_role_policy", PolicyName=name)
+        self.aws.delete("iam", "delete_role", RoleName=self.name, busy=["DeleteConflict"])
+
+    def _attached(self) -> list[str]:
+        found = self.aws.items("iam", "list_attached_role_policies", "AttachedPolicies", RoleName=self.name)
+        return [policy["PolicyArn"] for policy in found]
+
+    def _inline(self, name: str) -> Doc | None:
+        policy: Doc | None = dig(
+            self.aws.find("iam", "get_role_policy", RoleName=self.name, PolicyName=name), "PolicyDocument"
+        )
+        return policy
+
+    def _change(self, operation: str, **params: str | list[Doc]) -> None:
+        self.aws.change("iam", operation, done=(), RoleName=self.name, **params)
+
+    def _delete(self, operation: str, **params: str) -> None:
+        self.aws.delete("iam", operation, done=(), busy=(), RoleName=self.name, **params)

@@ -1,0 +1,128 @@
+"""Route tables, and the NAT gateways and addresses that private ones point at."""
+
+from __future__ import annotations
+
+import uuid
+from functools import cached_property
+
+from ..core.documents import Doc
+from ..core.errors import Failure
+from ..core.fields import Field, contained, ignored
+from .ec2 import Ec2Resource, Ec2Type, state_of
+from .tags import TAGS
+from .vpc import IN_USE
+
+ROUTE_TABLE = Ec2Type("route-table", "describe_route_tables", "RouteTables", "RouteTableId", "route-table-id")
+NAT = Ec2Type("natgateway", "describe_nat_gateways", "NatGateways", "NatGatewayId", "nat-gateway-id", "Filter")
+ADDRESS = Ec2Type("elastic-ip", "describe_addresses", "Addresses", "AllocationId", "allocation-id")
+
+ANYWHERE = "0.0.0.0/0"
+
+
+def default_route(table: Doc) -> Doc:
+    return next((route for route in table.get("Routes", ()) if route.get("DestinationCidrBlock") == ANYWHERE), {})
+
+
+def route_target(route: Doc) -> str | None:
+    """What an active route leads to."""
+    targets = [
+        value for key, value in route.items() if key.endswith(("Id", "Arn")) and not key.startswith("Destination")
+    ]
+    return targets[0] if targets and route.get("State") != "blackhole" else None
+
+
+class WithToken(Ec2Resource):
+    @cached_property
+    def client_token(self) -> str:
+        """The same for every try in this run. One derived from the name could bring back a deleted resource."""
+        return uuid.uuid4().hex
+
+
+class RouteTable(WithToken):
+    """Only its default route is ours. Routes that others added stay."""
+
+    kind = "route table"
+    type = ROUTE_TABLE
+    fields = (
+        Field("vpc_id", "VpcId", fixed=True),
+        Field("default_route", later=True),
+        Field("subnet_ids", same=contained, later=True),
+        TAGS,
+    )
+
+    def values(self, live: Doc) -> Doc:
+        subnets = [item["SubnetId"] for item in live.get("Associations", ()) if "SubnetId" in item]
+        return super().values({**live, "default_route": route_target(default_route(live)), "subnet_ids": subnets})
+
+    def create(self, values: Doc) -> Doc:
+        return self.launch(
+            "create_route_table", "RouteTable", values, VpcId=values["vpc_id"], ClientToken=self.client_token
+        )
+
+    def update(self, live: Doc, changes: Doc) -> None:
+        if target := changes.get("default_route"):
+            route: Doc = {
+                "DestinationCidrBlock": ANYWHERE,
+                "NatGatewayId" if target.startswith("nat-") else "GatewayId": target,
+            }
+            operation = "replace_route" if default_route(live) else "create_route"
+            self.aws.change("ec2", operation, done=["RouteAlreadyExists"], RouteTableId=live["id"], **route)
+        for subnet_id in changes.get("subnet_ids", ()):
+            if subnet_id not in self.values(live)["subnet_ids"]:
+                self._associate(live["id"], subnet_id)
+        super().update(live, changes)
+
+    def _associate(self, table_id: str, subnet_id: str) -> None:
+        """A subnet has one table, so one that was moved to another must be moved back."""
+        on_subnet = [{"Name": "association.subnet-id", "Values": [subnet_id]}]
+        tables = self.aws.items("ec2", "describe_route_tables", "RouteTables", Filters=on_subnet)
+        old = [item for table in tables for item in table["Associations"] if item.get("SubnetId") == subnet_id]
+        if old:
+            association = old[0]["RouteTableAssociationId"]
+            self.aws.delete("ec2", "replace_route_table_association", AssociationId=association, RouteTableId=table_id)
+        else:
+            ids: Doc = {"RouteTableId": table_id, "SubnetId": subnet_id}
+            self.aws.change("ec2", "associate_route_table", done=["Resource.AlreadyAssociated"], **ids)
+
+    def delete(self, live: Doc) -> None:
+        for association in live.get("Associations", ()):
+            self.aws.delete("ec2", "disassociate_route_table", AssociationId=association["RouteTableAssociationId"])
+        self.aws.delete("ec2", "delete_route_table", busy=IN_USE, RouteTableId=live["id"])
+
+
+class Address(Ec2Resource):
+    kind = "Elastic IP"
+    type = ADDRESS
+    fields = (TAGS,)
+
+    def create(self, values: Doc) -> Doc:
+        return self.launch("allocate_address", None, values, Domain="vpc")
+
+    def delete(self, live: Doc) -> None:
+        # Either code is the answer while a deleted NAT gateway still holds the address.
+        self.aws.delete(
+            "ec2", "release_address", busy=["InvalidIPAddress.InUse", "AuthFailure"], AllocationId=live["id"]
+        )
+
+
+class NatGateway(WithToken):
+    kind = "NAT gateway"
+    type = NAT
+    minutes = 30
+    lingers = True
+    fields = (Field("subnet_id", "SubnetId", fixed=True), Field("address", same=ignored), TAGS)
+
+    def pending(self, live: Doc) -> str | None:
+        if state_of(live) == "failed":
+            raise Failure(f"{self} failed: {live.get('FailureMessage')}. Run the same command again to try anew.")
+        return "pending" if state_of(live) == "pending" else None
+
+    def leaving(self, live: Doc) -> str | None:
+        return "deleting" if state_of(live) == "deleting" else None
+
+    def create(self, values: Doc) -> Doc:
+        params = {"SubnetId": values["subnet_id"], "AllocationId": values["address"], "ClientToken": self.client_token}
+        return self.launch("create_nat_gateway", "NatGateway", values, **params)
+
+    def delete(self, live: Doc) -> None:
+        self.aws.delete("ec2", "delete_nat_gateway", NatGatewayId=live["id"])

@@ -1,0 +1,98 @@
+"""A secret in Secrets Manager.
+
+AWS's read-only policies cannot read a secret's value. So what may be shown of it stands in its description, which is
+written in the same call, and a quiet run compares only that.
+"""
+
+from __future__ import annotations
+
+import uuid
+
+from ..core.documents import UNKNOWN, Doc, Options
+from ..core.fields import Deferred, Field, ignored
+from .tags import TAGS, Tagged, to_list, to_map
+
+CURRENT, PENDING = "AWSCURRENT", "AWSPENDING"
+
+
+def version_in(live: Doc, stage: str) -> str | None:
+    return next((version for version, stages in live.get("VersionIdsToStages", {}).items() if stage in stages), None)
+
+
+class Secret(Tagged):
+    """`content` gives the text to store. It is sent at creation, and when the description or `revision` changes."""
+
+    kind = "secret"
+    computed = ("ARN", "version")
+    fields = (
+        Field("description", "Description"),
+        Field("content", same=ignored, secret=True),
+        Field("revision", secret=True),
+        Field("active"),
+        TAGS,
+    )
+
+    def read(self) -> Doc | None:
+        live = self.aws.find("secretsmanager", "describe_secret", SecretId=self.name)
+        if live is None:
+            return None
+        return {
+            **live,
+            "tags": to_map(live.get("Tags")),
+            "active": "DeletedDate" not in live,
+            "version": version_in(live, CURRENT),
+        }
+
+    def text(self, version: str | None = None) -> str:
+        which = {"VersionId": version} if version else {}
+        return str(self.aws.read("secretsmanager", "get_secret_value", SecretId=self.name, **which)["SecretString"])
+
+    def predict(self, live: Doc | None, changes: Options) -> Doc:
+        predicted = super().predict(
+            live, {key: value for key, value in changes.items() if key in ("description", "tags")}
+        )
+        return {**predicted, "version": UNKNOWN} if self._rewrites(changes) else predicted
+
+    def leaving(self, live: Doc) -> str | None:
+        """Scheduled for deletion is as good as gone for a removal. For one that is wanted, `update` restores it."""
+        return None if live["active"] or "active" in self.wanted else "scheduled for deletion"
+
+    def create(self, values: Doc) -> Doc:
+        version = str(uuid.uuid4())
+        answer = self.aws.create(
+            "secretsmanager",
+            "create_secret",
+            Name=self.name,
+            Description=values["description"],
+            SecretString=self._content(),
+            ClientRequestToken=version,
+            Tags=to_list(values["tags"]),
+        )
+        return {"ARN": answer["ARN"], "version": version, "active": True, "tags": values["tags"]}
+
+    def update(self, live: Doc, changes: Doc) -> Doc:
+        if "active" in changes:
+            self.aws.change("secretsmanager", "restore_secret", SecretId=self.name)
+        if "tags" in changes:
+            self.aws.change("secretsmanager", "tag_resource", SecretId=self.name, Tags=to_list(changes["tags"]))
+        if not self._rewrites(changes):
+            return {**live, "active": True}
+        version = str(uuid.uuid4())
+        params = {
+            "Description": self.wanted["description"],
+            "SecretString": self._content(),
+            "ClientRequestToken": version,
+        }
+        self.aws.change("secretsmanager", "update_secret", SecretId=self.name, **params)
+        return {**live, "active": True, "version": version}
+
+    def delete(self, live: Doc) -> None:
+        self.aws.delete("secretsmanager", "delete_secret", SecretId=self.name, ForceDeleteWithoutRecovery=True)
+
+    @staticmethod
+    def _rewrites(changes: Options) -> bool:
+        return "description" in changes or "revision" in changes
+
+    def _content(self) -> str:
+        content: Deferred = self.wanted["content"]
+        return content.fetch()

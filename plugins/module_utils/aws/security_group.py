@@ -1,0 +1,70 @@
+"""A security group of ours, and its inbound rules."""
+
+from __future__ import annotations
+
+from ..core.documents import Doc
+from ..core.fields import Field, ignored, same_items
+from .ec2 import Ec2Resource, Ec2Type
+from .tags import TAGS
+from .vpc import delete_when_free
+
+SECURITY_GROUP = Ec2Type("security-group", "describe_security_groups", "SecurityGroups", "GroupId", "group-id")
+
+
+def rule(protocol: str, port: int | str, source: str) -> str:
+    """A rule as a plan shows it. The port may be a range or "all", and the source a CIDR or a group's id."""
+    return f"{protocol} {port} from {source}"
+
+
+def rules_of(group: Doc) -> list[str]:
+    rules = []
+    for permission in group.get("IpPermissions", ()):
+        protocol, low, high = permission["IpProtocol"], permission.get("FromPort"), permission.get("ToPort")
+        port = "all" if protocol == "-1" or low == -1 else low if low == high else f"{low}-{high}"
+        sources = [item["CidrIp"] for item in permission.get("IpRanges", ())]
+        sources += [item["GroupId"] for item in permission.get("UserIdGroupPairs", ())]
+        rules += [rule("all" if protocol == "-1" else protocol, port, source) for source in sources]
+    return sorted(rules)
+
+
+def _permission(text: str) -> Doc:
+    protocol, port, _, source = text.split(" ", 3)
+    low, _, high = port.partition("-")
+    ports = {"FromPort": -1, "ToPort": -1} if port == "all" else {"FromPort": int(low), "ToPort": int(high or low)}
+    origin = (
+        {"UserIdGroupPairs": [{"GroupId": source}]} if source.startswith("sg-") else {"IpRanges": [{"CidrIp": source}]}
+    )
+    return {"IpProtocol": "-1", **origin} if protocol == "all" else {"IpProtocol": protocol, **ports, **origin}
+
+
+class SecurityGroup(Ec2Resource):
+    kind = "security group"
+    type = SECURITY_GROUP
+    fields = (
+        Field("vpc_id", "VpcId", fixed=True),
+        Field("description", "Description", same=ignored),
+        Field("ingress", same=same_items, later=True),
+        TAGS,
+    )
+
+    def values(self, live: Doc) -> Doc:
+        return super().values({**live, "ingress": rules_of(live)})
+
+    def create(self, values: Doc) -> Doc:
+        params = {"GroupName": self.name, "Description": values["description"], "VpcId": values["vpc_id"]}
+        return {**self.launch("create_security_group", None, values, **params), **params}
+
+    def update(self, live: Doc, changes: Doc) -> None:
+        if "ingress" in changes:
+            wanted, present = set(changes["ingress"]), set(rules_of(live))
+            if added := [_permission(text) for text in sorted(wanted - present)]:
+                params = {"GroupId": live["id"], "IpPermissions": added}
+                self.aws.change(
+                    "ec2", "authorize_security_group_ingress", done=["InvalidPermission.Duplicate"], **params
+                )
+            if dropped := [_permission(text) for text in sorted(present - wanted)]:
+                self.aws.delete("ec2", "revoke_security_group_ingress", GroupId=live["id"], IpPermissions=dropped)
+        super().update(live, changes)
+
+    def delete(self, live: Doc) -> None:
+        delete_when_free(self, "delete_security_group", live["VpcId"], GroupId=live["id"])

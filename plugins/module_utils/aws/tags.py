@@ -1,0 +1,54 @@
+"""The ownership mark: two tags, set in the call that creates a resource."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from ..core.documents import Doc, Options
+from ..core.fields import Field, contained
+from ..core.resource import Resource
+from .session import Aws
+
+CLUSTER_TAG = "rosette:cluster"
+RESOURCE_TAG = "rosette:resource"
+
+# Tags are only ever added: ROSA and other owners put their own on our resources.
+TAGS = Field("tags", same=contained)
+
+
+@dataclass(frozen=True)
+class Owner:
+    """The cluster that resources are made for, in one account and region."""
+
+    aws: Aws
+    cluster: str
+    user_tags: Mapping[str, str] = field(default_factory=dict)
+
+    def tags(self, purpose: str, extra: Mapping[str, str] | None = None) -> dict[str, str]:
+        return {**self.user_tags, **(extra or {}), CLUSTER_TAG: self.cluster, RESOURCE_TAG: purpose}
+
+    def marked(self, tags: Mapping[str, str]) -> bool:
+        return tags.get(CLUSTER_TAG) == self.cluster and RESOURCE_TAG in tags
+
+
+class Tagged(Resource):
+    """An AWS resource that carries the mark. Its document holds the tags as a map, under `tags`."""
+
+    def __init__(self, owner: Owner, name: str, purpose: str, wanted: Options | None = None) -> None:
+        wanted = wanted or {}
+        super().__init__(name, {**wanted, "tags": owner.tags(purpose, wanted.get("tags"))})
+        self.owner = owner
+        self.aws = owner.aws
+        self.purpose = purpose
+
+    def owns(self, live: Doc) -> bool:
+        return self.owner.marked(live["tags"])
+
+
+def to_list(tags: Mapping[str, str], key: str = "Key", value: str = "Value") -> list[Doc]:
+    return [{key: name, value: text} for name, text in tags.items()]
+
+
+def to_map(tags: Iterable[Doc] | None, key: str = "Key", value: str = "Value") -> dict[str, str]:
+    return {tag[key]: tag.get(value, "") for tag in tags or ()}

@@ -1,0 +1,65 @@
+"""The one comparison. `changed`, the diff, check mode and the refusals all come from it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from .documents import MASK, Doc, Options
+from .fields import Deferred, Field
+from .plan import show
+from .resource import Resource
+
+
+@dataclass
+class Difference:
+    live: Doc  # every field's live value
+    changes: Doc = field(default_factory=dict)  # what can be changed in place
+    fixed: Doc = field(default_factory=dict)  # what cannot
+    problems: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def creation_values(resource: Resource) -> Doc:
+    values = {item.option: resource.wanted.get(item.option, item.default) for item in resource.fields}
+    return {option: value for option, value in values.items() if value is not None}
+
+
+def compare(resource: Resource, live: Doc) -> Difference:
+    difference = Difference(resource.values(live))
+    for item in resource.fields:
+        wanted, actual = resource.wanted.get(item.option), difference.live.get(item.option)
+        if wanted is None or _same(resource, item, wanted, actual):
+            continue
+        if not item.fixed:
+            difference.changes[item.option] = wanted
+            continue
+        sides = f"{resource.variable(item.option)}: {resource} has {show(actual)}, not {show(wanted)}"
+        if item.excuse:
+            difference.warnings.append(f"{sides}. {item.excuse}")
+        else:
+            difference.fixed[item.option] = wanted
+            difference.problems.append(f"{sides}. It is fixed at creation: restore the value, or {resource.way_out()}.")
+    return difference
+
+
+def fingerprinted(resource: Resource, values: Options) -> Doc:
+    """What stands for each write-only value among `values`."""
+    options = [item.option for item in resource.fields if item.write_only and item.option in values]
+    return {option: _identity(values[option]) for option in options}
+
+
+def masked(resource: Resource, values: Options, mask: str = MASK) -> Doc:
+    hidden = {item.option for item in resource.fields if item.write_only or item.secret}
+    return {option: mask if option in hidden and value else value for option, value in values.items()}
+
+
+def _same(resource: Resource, item: Field, wanted: object, actual: object) -> bool:
+    if not item.write_only:
+        return item.same(wanted, actual)
+    if item.redacted and not (wanted and actual):
+        return not wanted and not actual
+    return resource.memory is not None and resource.memory.is_current(str(resource), item.option, _identity(wanted))
+
+
+def _identity(value: object) -> object:
+    return value.version if isinstance(value, Deferred) else value

@@ -1,0 +1,50 @@
+"""The one family of errors. Lower layers raise them; only the entry points turn them into a failed task.
+
+A name in backticks is an option. The roles show it as the variable that the user wrote.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+
+class Failure(Exception):
+    """Something that the user can read and act on. It never needs a traceback."""
+
+
+class Refused(Failure):
+    """Problems found before any write."""
+
+    def __init__(self, problems: Iterable[str]) -> None:
+        self.problems = list(dict.fromkeys(problems))
+        count = len(self.problems)
+        heading = f"Nothing was changed. {count} problem{'' if count == 1 else 's'} to mend first:"
+        super().__init__("\n".join([heading, *(f"  - {problem}" for problem in self.problems)]))
+
+
+class ServiceError(Failure):
+    """A service answered no."""
+
+    def __init__(self, message: str, *, status: int = 0, code: str = "", details: object = None) -> None:
+        super().__init__(message)
+        self.status = status
+        self.code = code
+        self.details = details
+
+    @property
+    def denied(self) -> bool:
+        return self.status == 403 or "AccessDenied" in self.code or self.code == "UnauthorizedOperation"
+
+
+class Uncertain(ServiceError):
+    """A write may or may not have taken effect, so look before sending it again."""
+
+
+class TimedOut(Failure):
+    """A wait reached its deadline."""
+
+
+class MissingLibrary(Failure):
+    def __init__(self, library: str) -> None:
+        super().__init__(f"The Python library {library} is missing")
+        self.library = library

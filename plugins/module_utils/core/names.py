@@ -1,0 +1,26 @@
+"""Names that must fit a limit and stay the same from run to run."""
+
+from __future__ import annotations
+
+import difflib
+import hashlib
+from collections.abc import Iterable
+
+_DIGEST_LENGTH = 6
+
+
+def digest(text: str, length: int = _DIGEST_LENGTH) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:length]
+
+
+def shorten(name: str, limit: int) -> str:
+    """`name` if it fits. Otherwise its start and a digest of the whole, so that long names stay apart."""
+    if len(name) <= limit:
+        return name
+    return f"{name[: limit - _DIGEST_LENGTH - 1].rstrip('-')}-{digest(name)}"
+
+
+def near(name: str, known: Iterable[str], count: int = 3) -> str:
+    """A sentence that suggests what a mistyped name meant, or nothing."""
+    matches = difflib.get_close_matches(name, sorted(known), n=count)
+    return f" Did you mean {' or '.join(matches)}?" if matches else ""

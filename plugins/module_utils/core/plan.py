@@ -1,0 +1,104 @@
+"""What a run did or would do, and how that reads."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any
+
+from .documents import UNKNOWN, Doc, without_url_passwords
+
+_SIGNS = {"create": "+", "update": "~", "delete": "-"}
+
+
+@dataclass
+class Change:
+    action: str  # create, update or delete
+    kind: str
+    name: str
+    before: Doc = field(default_factory=dict)
+    after: Doc = field(default_factory=dict)
+
+
+@dataclass
+class Outcome:
+    changes: list[Change] = field(default_factory=list)
+    blocked: list[Change] = field(default_factory=list)  # edits to create-only fields; each is among the problems too
+    problems: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)  # reads that failed
+    warnings: list[str] = field(default_factory=list)
+    waits: list[str] = field(default_factory=list)  # what is under way, and a real run would wait for
+    undeclared: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    unchecked: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.changes or self.waits)
+
+    def to_json(self) -> Doc:
+        document: Doc = without_url_passwords(asdict(self))
+        return document
+
+    @classmethod
+    def from_json(cls, document: Doc) -> Outcome:
+        changes = {key: [Change(**item) for item in document[key]] for key in ("changes", "blocked")}
+        return cls(**{**document, **changes})
+
+    @classmethod
+    def of_all(cls, outcomes: Iterable[Outcome]) -> Outcome:
+        whole = cls()
+        for outcome in outcomes:
+            for part in fields(cls):
+                collected = getattr(whole, part.name)
+                collected.extend(item for item in getattr(outcome, part.name) if item not in collected)
+        return whole
+
+
+def show(value: Any) -> str:
+    if value is None:
+        return "nothing"
+    return UNKNOWN if value == UNKNOWN else json.dumps(without_url_passwords(value), sort_keys=True, default=str)
+
+
+def diffs(changes: Iterable[Change]) -> list[Doc]:
+    """In the form that Ansible's --diff prints."""
+    return [
+        {
+            "before_header": f"{change.kind} {change.name}",
+            "after_header": f"{change.kind} {change.name}",
+            "before": without_url_passwords(change.before) or "",
+            "after": without_url_passwords(change.after) or "",
+        }
+        for change in changes
+    ]
+
+
+def change_lines(changes: Iterable[Change]) -> list[str]:
+    lines = []
+    for change in changes:
+        lines.append(f"  {_SIGNS[change.action]} {change.kind} {change.name}")
+        if change.action == "update":
+            lines += [
+                f"      {key}: {show(change.before.get(key))} -> {show(new)}" for key, new in change.after.items()
+            ]
+    return lines
+
+
+def totals(changes: Iterable[Change]) -> dict[str, int]:
+    counts = Counter(change.action for change in changes)
+    return {action: counts[action] for action in _SIGNS}
+
+
+def remarks(outcome: Outcome) -> list[str]:
+    sections = {
+        "Under way": outcome.waits,
+        "Undeclared, left as it is": outcome.undeclared,
+        "Kept": outcome.kept,
+        "Not checked": outcome.unchecked,
+        "Note": outcome.notes,
+    }
+    return [f"{heading}: {line}" for heading, lines in sections.items() for line in lines]

@@ -1,0 +1,124 @@
+"""What the core needs to know of a kind of resource."""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Iterable
+from typing import Protocol
+
+from .documents import UNKNOWN, Doc, Options, dig, given, merged, place
+from .fields import Deferred, Field
+
+
+class Tenure(enum.Enum):
+    """What it means to find a resource that lacks our mark."""
+
+    DERIVED = "derived"  # we chose its name: a clash, refused
+    NAMED = "named"  # the user chose its name: borrowed if it exists, else made
+    BORROWED = "borrowed"  # the user gave it: it must exist, and is only checked
+
+
+class Memory(Protocol):
+    """Remembers what a service cannot tell back. `owner` names one resource."""
+
+    def is_current(self, owner: str, option: str, value: object) -> bool: ...
+    def remember(self, owner: str, values: Options) -> None: ...
+    def forget(self, owner: str) -> None: ...
+    def added(self, kind: str) -> list[str]: ...
+    def note(self, kind: str, name: str, *, added: bool) -> None: ...
+
+
+class Resource:
+    """One thing in one service. A subclass declares its fields and makes the API calls; `Run` decides which."""
+
+    kind = ""
+    fields: tuple[Field, ...] = ()
+    computed: tuple[str, ...] = ("id",)  # paths that only the service can fill in
+    tenure = Tenure.DERIVED
+    memory: Memory | None = None
+    tracked = False  # it can carry no mark, so `memory` notes that we added it
+    minutes: float = 10  # how long `pending`, and a deletion that lingers, may last
+    waits = True
+    settles_first = False  # it takes no update while `pending`
+    lingers = False  # it stays visible for a while after `delete`
+    name_option = ""  # the option that chooses another name
+
+    def __init__(self, name: str, wanted: Options | None = None) -> None:
+        self.name = name
+        self.wanted = given(wanted or {})
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name}"
+
+    def read(self) -> Doc | None:
+        """The live document, or None if there is none. It may come from a list that was read for several."""
+        raise NotImplementedError
+
+    def reread(self, live: Doc | None) -> Doc | None:
+        """As `read`, but fresh."""
+        return self.read()
+
+    def create(self, values: Doc) -> Doc:
+        raise NotImplementedError
+
+    def update(self, live: Doc, changes: Doc) -> Doc | None:
+        """Send `changes`. May return the new document."""
+        raise NotImplementedError
+
+    def delete(self, live: Doc) -> None:
+        raise NotImplementedError
+
+    def pending(self, live: Doc) -> str | None:
+        """The state to show while it is not ready. Raises if it never will be."""
+        return None
+
+    def leaving(self, live: Doc) -> str | None:
+        """The state to show if it is already being deleted."""
+        return None
+
+    def owns(self, live: Doc) -> bool:
+        return True
+
+    def lacks(self, live: Doc) -> Iterable[str]:
+        """What the owner of a borrowed resource must add."""
+        return ()
+
+    def objections(self, live: Doc | None, changes: Doc) -> Iterable[str]:
+        """Why this creation (`live` is None) or update is known to fail."""
+        return ()
+
+    def removal_objections(self, live: Doc) -> Iterable[str]:
+        return ()
+
+    def variable(self, option: str) -> str:
+        """The option as the user wrote it."""
+        return f"`{option}`"
+
+    def way_out(self) -> str:
+        """What to do about an edit to a create-only field, other than undoing it."""
+        return f"delete the {self.kind} and create it again"
+
+    def values(self, live: Doc) -> Doc:
+        """A document, spelt as options."""
+        found = {field: dig(live, field.api_path) for field in self.fields}
+        return {field.option: None if value is None else field.decode(value) for field, value in found.items()}
+
+    def body(self, values: Options) -> Doc:
+        """Options, spelt as a document."""
+        document: Doc = {}
+        for field in self.fields:
+            value = values.get(field.option)
+            if value is not None:
+                place(document, field.api_path, field.encode(value.fetch() if isinstance(value, Deferred) else value))
+        return document
+
+    def predict(self, live: Doc | None, changes: Options) -> Doc:
+        """The document as it would be after a write."""
+        hidden = {field.option for field in self.fields if field.write_only}
+        document = self.body({option: value for option, value in changes.items() if option not in hidden})
+        if live is not None:
+            return merged(live, document)
+        for path in self.computed:
+            if dig(document, path) is None:
+                place(document, path, UNKNOWN)
+        return document

@@ -1,0 +1,250 @@
+"""The read, compare, apply routine.
+
+Code that builds something calls `ensure` and `remove` in the order that the service needs. It runs twice: once as a
+plan, which writes nothing and collects every problem, and then for real, reading afresh.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from .compare import compare, creation_values, fingerprinted, masked
+from .documents import MASK, Doc, given
+from .errors import Failure, Uncertain
+from .parallel import each
+from .plan import Change, Outcome
+from .resource import Resource, Tenure
+from .waiting import Progress, poll_seconds, wait_for
+
+T = TypeVar("T")
+
+_ATTEMPTS = 8  # at a write whose outcome is unclear
+_LOOKS = 12  # for what such a write may have made, since searches lag behind writes
+
+
+def _nothing(*_: object) -> None:
+    return None
+
+
+class Run:
+    def __init__(
+        self,
+        *,
+        planning: bool,
+        prune: bool = False,
+        progress: Progress = _nothing,
+        guard: Callable[[], None] = _nothing,
+    ) -> None:
+        self.planning = planning
+        self.prune = prune
+        self.progress = progress
+        self.guard = guard  # raises if this run may no longer write
+        self.restoring = False  # make and complete what is missing, and leave the rest as it is
+        self.outcome = Outcome()
+
+    def refuse(self, *problems: str) -> None:
+        """A plan goes on, so that all problems are reported at once. A real run stops."""
+        if problems and not self.planning:
+            raise Failure("\n".join(problems))
+        self.outcome.problems.extend(problems)
+
+    def warn(self, *warnings: str) -> None:
+        self.outcome.warnings.extend(warnings)
+
+    def ensure(self, resource: Resource) -> Doc:
+        """Make the resource match what is wanted, and return its document: in a plan, the predicted one."""
+        live = resource.read()
+        if live is None and resource.tenure is Tenure.BORROWED:
+            self.refuse(f"{resource.variable(resource.name_option)}: {resource} does not exist.")
+            return resource.predict(None, {})
+        if live is not None and not self.manages(resource, live):
+            self._borrow(resource, live)
+            return live
+        if live is not None and (state := resource.leaving(live)):
+            self._await_gone(resource, live, state)
+            live = None
+        return self._settle(resource, self._create(resource) if live is None else self._update(resource, live))
+
+    def remove(self, resource: Resource) -> None:
+        """Delete the resource if it exists and is ours."""
+        live = resource.read()
+        if live is None or not self.manages(resource, live):
+            return
+        if resource.leaving(live) is None:
+            self.refuse(*resource.removal_objections(live))
+            self._record("delete", resource, before=given(resource.values(live)) or {"name": resource.name})
+            if self.planning:
+                return
+            self._persist(
+                resource, live, lambda now: None if now is None or resource.leaving(now) else resource.delete(now)
+            )
+        if resource.lingers and resource.waits:
+            self._await_gone(resource, live, resource.leaving(live) or "deleting")
+        if resource.memory is not None and not self.planning:
+            resource.memory.forget(str(resource))
+            if resource.tracked:
+                resource.memory.note(resource.kind, resource.name, added=False)
+
+    def declare(self, resource: Resource, wanted: bool | None) -> Doc | None:
+        """A feature that is on, off, or not mentioned. The last stays as it is, unless the run prunes."""
+        if wanted:
+            return self.ensure(resource)
+        if wanted is False or self.prune:
+            self.remove(resource)
+        elif (live := resource.read()) is not None and self.manages(resource, live):
+            self.outcome.undeclared.append(str(resource))
+        return None
+
+    def retire(self, resource: Resource, *, destroy_data: bool) -> None:
+        """Something that holds data goes only when the user asks for just that."""
+        if destroy_data:
+            self.remove(resource)
+        elif (live := resource.read()) is not None and self.manages(resource, live):
+            self.outcome.kept.append(str(resource))
+
+    def ensure_all(self, resources: Iterable[Resource]) -> list[Doc]:
+        return self.for_all(self.ensure, resources)
+
+    def remove_all(self, resources: Iterable[Resource]) -> None:
+        self.for_all(self.remove, resources)
+
+    def for_all(self, action: Callable[[Resource], T], resources: Iterable[Resource]) -> list[T]:
+        """Act on independent resources side by side. The plan still lists them in the order given."""
+        work, start = list(resources), len(self.outcome.changes)
+        results = each(action, work)
+        position = {(resource.kind, resource.name): index for index, resource in enumerate(work)}
+        self.outcome.changes[start:] = sorted(self.outcome.changes[start:], key=lambda c: position[c.kind, c.name])
+        return results
+
+    def wait(self, what: str, state: str | None, probe: Callable[[], str | None], minutes: float) -> None:
+        """Wait if `state`, the one last seen, is not None. A plan only notes it."""
+        if state is None:
+            return
+        if self.planning:
+            self.outcome.waits.append(f"{what}: {state}")
+            return
+
+        def guarded() -> str | None:
+            self.guard()
+            return probe()
+
+        wait_for(what, guarded, minutes, self.progress)
+
+    @staticmethod
+    def manages(resource: Resource, live: Doc) -> bool:
+        return resource.tenure is not Tenure.BORROWED and resource.owns(live)
+
+    def _borrow(self, resource: Resource, live: Doc) -> None:
+        if self.restoring:
+            return
+        if resource.tenure is Tenure.DERIVED:
+            other = f"set {resource.variable(resource.name_option)}" if resource.name_option else "rename the cluster"
+            self.refuse(f"{resource} exists and was not made for this cluster. Remove it, or {other}.")
+        else:
+            self.refuse(*(f"{resource} is borrowed, so it is not changed. {lack}" for lack in resource.lacks(live)))
+
+    def _create(self, resource: Resource) -> Doc:
+        values = creation_values(resource)
+        self.refuse(*resource.objections(None, values))
+        predicted = resource.predict(None, values)
+        self._record("create", resource, after=values or {"name": resource.name})
+        if self.planning:
+            return _Predicted(predicted)
+        if resource.memory is not None and resource.tracked:
+            resource.memory.note(resource.kind, resource.name, added=True)
+        later = {item.option: values[item.option] for item in resource.fields if item.later and item.option in values}
+        first = {option: value for option, value in values.items() if option not in later}
+
+        def create(found: Doc | None) -> Doc:
+            if found is None:
+                return resource.create(first)
+            if not resource.owns(found):
+                raise Failure(f"{resource} was made by someone else while this run was creating it.")
+            return found
+
+        live = self._persist(resource, None, create)
+        self._remember(resource, first)
+        return self._send(resource, live, later) if later else live
+
+    def _update(self, resource: Resource, live: Doc) -> Doc:
+        difference = compare(resource, live)
+        changes = difference.changes
+        if self.restoring:
+            changes = {
+                item.option: changes[item.option] for item in resource.fields if item.later and item.option in changes
+            }
+        else:
+            self.warn(*difference.warnings)
+            if difference.fixed:
+                before = {option: difference.live[option] for option in difference.fixed}
+                self.outcome.blocked.append(Change("update", resource.kind, resource.name, before, difference.fixed))
+            self.refuse(*difference.problems, *(resource.objections(live, changes) if changes else ()))
+        if not changes:
+            return live
+        self._record("update", resource, {option: difference.live.get(option) for option in changes}, changes)
+        return resource.predict(live, changes) if self.planning else self._send(resource, live, changes)
+
+    def _send(self, resource: Resource, live: Doc, changes: Doc) -> Doc:
+        if resource.settles_first:
+            live = self._settle(resource, live, force=True)
+
+        def update(now: Doc | None) -> Doc:
+            if now is None:
+                raise Failure(f"{resource} vanished while it was being changed. Run the same command again.")
+            left = changes if now is live else {k: v for k, v in compare(resource, now).changes.items() if k in changes}
+            return (resource.update(now, left) or resource.predict(now, left)) if left else now
+
+        updated = self._persist(resource, live, update)
+        self._remember(resource, changes)
+        return updated
+
+    def _persist(self, resource: Resource, live: Doc | None, write: Callable[[Doc | None], T]) -> T:
+        """Write, and after an unclear outcome go on from what is there now, so that nothing is made twice."""
+        for _ in range(_ATTEMPTS - 1):
+            self.guard()
+            try:
+                return write(live)
+            except Uncertain:
+                creating = live is None
+                for _ in range(_LOOKS if creating else 1):
+                    time.sleep(poll_seconds())
+                    if (live := resource.reread(live)) is not None:
+                        break
+        return write(live)
+
+    def _settle(self, resource: Resource, live: Doc, *, force: bool = False) -> Doc:
+        if isinstance(live, _Predicted) or not (resource.waits or force):
+            return live
+
+        def probe() -> str | None:
+            nonlocal live
+            fresh = resource.reread(live)
+            if fresh is None:
+                return "not visible"
+            live = fresh
+            return resource.pending(live)
+
+        self.wait(str(resource), resource.pending(live), probe, resource.minutes)
+        return live
+
+    def _await_gone(self, resource: Resource, live: Doc, state: str) -> None:
+        def probe() -> str | None:
+            fresh = resource.reread(live)
+            return None if fresh is None else resource.leaving(fresh) or "still there"
+
+        self.wait(f"the deletion of {resource}", state, probe, resource.minutes)
+
+    def _record(self, action: str, resource: Resource, before: Doc | None = None, after: Doc | None = None) -> None:
+        new = masked(resource, after or {}, f"{MASK} (new)" if action == "update" else MASK)
+        self.outcome.changes.append(Change(action, resource.kind, resource.name, masked(resource, before or {}), new))
+
+    @staticmethod
+    def _remember(resource: Resource, sent: Doc) -> None:
+        if resource.memory is not None and (values := fingerprinted(resource, sent)):
+            resource.memory.remember(str(resource), values)
+
+
+class _Predicted(Doc):
+    """The document of something that a plan would create, and so cannot wait for."""

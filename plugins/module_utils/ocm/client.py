@@ -1,0 +1,216 @@
+"""The OCM client: requests, paging, retries and errors."""
+
+from __future__ import annotations
+
+import re
+import ssl
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+from ..core.documents import Doc, Options
+from ..core.errors import Failure, MissingLibrary, ServiceError, Uncertain
+from ..core.parallel import THREADS, Once
+from ..core.waiting import poll_seconds
+from .login import find_login
+from .tokens import Tokens
+
+try:
+    import requests
+    from requests.adapters import HTTPAdapter
+    from urllib3.util import Retry
+except ImportError:
+    HAS_REQUESTS = False
+else:
+    HAS_REQUESTS = True
+
+CLUSTERS_API = "/api/clusters_mgmt/v1"
+ACCOUNTS_API = "/api/accounts_mgmt/v1"
+PAGE_SIZE = 100
+MAX_PAGES = 200
+
+_TIMEOUTS = (10, 120)  # to connect, to read
+_NOT_ACTED_ON = (429, 503)
+_SERVER_ERRORS = (500, 502, 504)
+_DEPRECATION_HEADERS = ("X-OCM-Deprecation-Message", "X-OCM-Field-Deprecation")
+
+
+def literal(text: str) -> str:
+    """Text as a string in a search."""
+    return "'" + text.replace("'", "''") + "'"
+
+
+def segment(text: str) -> str:
+    """Text as one part of a path."""
+    if text in ("", ".", ".."):
+        raise Failure(f"{text!r} cannot name anything in OCM.")
+    return quote(text, safe="")
+
+
+class Ocm:
+    def __init__(self, options: Options) -> None:
+        if not HAS_REQUESTS:
+            raise MissingLibrary("requests")
+        self.login = find_login(options)
+        for option, url in (("ocm_url", self.login.url), ("ocm_token_url", self.login.token_url)):
+            _require_tls(option, url)
+        self._repeatable = self._session(_NOT_ACTED_ON + _SERVER_ERRORS, resend=True)
+        self._single = self._session(_NOT_ACTED_ON, resend=False)
+        self.tokens = Tokens(self.login, lambda url, **request: self._send("POST", url, True, **request))
+        self.deprecations: set[str] = set()
+        self.once = Once()  # for catalogues, which no run changes
+
+    def get(self, path: str, **query: Any) -> Doc:
+        return self.request("GET", path, query=query)
+
+    def find(self, path: str, **query: Any) -> Doc | None:
+        """None only for OCM's own 404: a gateway's says nothing of the object."""
+        try:
+            return self.get(path, **query)
+        except ServiceError as error:
+            if error.status == 404 and error.code:
+                return None
+            raise
+
+    def items(self, path: str, body: Doc | None = None, **query: Any) -> list[Doc]:
+        """Every page of a list. With a body, it is one of the inquiries that are asked by POST."""
+        found: dict[str, Doc] = {}
+        for page in range(1, MAX_PAGES + 1):
+            answer = self.request(
+                "GET" if body is None else "POST", path, body, {**query, "page": page, "size": PAGE_SIZE}
+            )
+            batch, before = answer.get("items") or [], len(found)
+            found |= {item.get("id") or repr(item): item for item in batch}  # pages can overlap
+            total = answer.get("total")
+            if len(found) == before or (len(batch) < PAGE_SIZE if total is None else len(found) >= total):
+                return list(found.values())
+            if (total or 0) > MAX_PAGES * PAGE_SIZE:
+                break
+        raise Failure(f"OCM's list {path} has more than {MAX_PAGES * PAGE_SIZE} items. Narrow the search.")
+
+    def post(self, path: str, body: Doc, **query: Any) -> Doc:
+        return self.request("POST", path, body, query)
+
+    def patch(self, path: str, body: Doc) -> Doc:
+        return self.request("PATCH", path, body)
+
+    def delete(self, path: str) -> None:
+        try:
+            self.request("DELETE", path)
+        except ServiceError as error:
+            if not (error.status == 404 and error.code):
+                raise
+
+    def request(self, method: str, path: str, body: Doc | None = None, query: Options | None = None) -> Doc:
+        path = path if path.startswith("/api/") else CLUSTERS_API + path
+        query = {key: str(value).lower() if isinstance(value, bool) else value for key, value in (query or {}).items()}
+        repeatable = is_read(method, path, query)
+
+        def send(token: str) -> Any:
+            def sign(request: Any) -> Any:  # as `auth`, so that a .netrc cannot replace it
+                request.headers["Authorization"] = f"Bearer {token}"
+                return request
+
+            return self._send(method, self.login.url + path, repeatable, params=query, json=body, auth=sign)
+
+        token = self.tokens.get()
+        response = send(token)
+        for _ in range(2):
+            if response.status_code == 401:
+                token = self.tokens.get(rejected=token)
+                response = send(token)
+        self.deprecations.update(filter(None, map(response.headers.get, _DEPRECATION_HEADERS)))
+        return _answer(f"{method} {path}", response, repeatable)
+
+    def _send(self, method: str, url: str, repeatable: bool, **request: Any) -> Any:
+        session = self._repeatable if repeatable else self._single
+        try:
+            return session.request(method, url, timeout=_TIMEOUTS, allow_redirects=False, **request)
+        except requests.exceptions.SSLError as error:
+            raise Failure(f"The certificate of {url} is not trusted ({_cause(error)}). See `ocm_ca_bundle`.") from None
+        except requests.RequestException as error:
+            message = (
+                f"No answer from {urlsplit(url).netloc} ({_cause(error)}). "
+                "Check `ocm_url`, `ocm_token_url`, the network and any proxy."
+            )
+            raise (ServiceError if repeatable else Uncertain)(message) from None
+
+    def _session(self, statuses: tuple[int, ...], *, resend: bool) -> Any:
+        retry = Retry(
+            total=8,
+            connect=2,
+            read=None if resend else False,
+            other=2 if resend else 0,
+            status_forcelist=statuses,
+            allowed_methods=None,
+            backoff_factor=min(0.5, poll_seconds()),
+            raise_on_status=False,
+        )
+        adapter = HTTPAdapter(max_retries=retry, pool_maxsize=THREADS * 2)
+        if self.login.ca_bundle:
+            adapter = _trusting(_tls_context(self.login.ca_bundle), retry)
+        session = requests.Session()
+        session.headers.update({"Accept": "application/json", "User-Agent": "rosette.aws"})
+        session.mount("https://", adapter)
+        session.mount("http://", adapter)
+        return session
+
+
+def is_read(method: str, path: str, query: Options) -> bool:
+    asks = "/aws_inquiries/" in path or str(query.get("dryRun")).lower() == "true" and bool(_DRY_RUNS.search(path))
+    return method == "GET" or (method == "POST" and asks)
+
+
+# Elsewhere OCM ignores dryRun, and acts.
+_DRY_RUNS = re.compile(r"/(clusters|upgrade_policies)$")
+
+
+def _answer(request: str, response: Any, repeatable: bool) -> Doc:
+    status = response.status_code
+    try:
+        document = dict(response.json()) if response.content else {}
+    except (ValueError, TypeError):
+        document = None
+    if status < 300 and document is not None:
+        return document
+    document = document or {}
+    reason = document.get("reason") or "the answer is not OCM's; check `ocm_url` and any proxy"
+    operation = document.get("operation_id") or response.headers.get("X-Operation-ID")
+    labels = ", ".join(filter(None, [document.get("code"), operation and f"operation id {operation}"]))
+    message = f"OCM answered {status} to {request}: {reason}" + (f" ({labels})" if labels else "")
+    unclear = not repeatable and (status >= 500 or status < 300)
+    raise (Uncertain if unclear else ServiceError)(
+        message, status=status, code=document.get("code") or "", details=document.get("details")
+    )
+
+
+def _cause(error: BaseException) -> str:
+    """The innermost reason, without urllib3's wrapping."""
+    inner = getattr(error, "reason", None) if not isinstance(error, ssl.SSLError) else None
+    nested = next((item for item in (inner, *error.args, error.__cause__) if isinstance(item, BaseException)), None)
+    return _cause(nested) if nested else str(error)
+
+
+def _require_tls(option: str, url: str) -> None:
+    address = urlsplit(url)
+    local = address.hostname in ("localhost", "127.0.0.1", "::1")
+    if not address.hostname or not (address.scheme == "https" or (address.scheme == "http" and local)):
+        raise Failure(f"`{option}`: {url!r} must be an https:// address, since credentials are sent to it.")
+
+
+def _tls_context(bundle: str) -> ssl.SSLContext:
+    """Red Hat's provider takes PEM text here, and most tools a path, so both work."""
+    try:
+        text = bundle if "-----BEGIN" in bundle else Path(bundle).expanduser().read_text(encoding="utf-8")
+        return ssl.create_default_context(cadata=text)
+    except (OSError, ValueError) as error:
+        raise Failure(f"`ocm_ca_bundle`: not PEM certificates, nor a file of them ({error}).") from None
+
+
+def _trusting(context: ssl.SSLContext, retry: Any) -> Any:
+    class Adapter(HTTPAdapter):
+        def build_connection_pool_key_attributes(self, request: Any, verify: Any, cert: Any = None) -> Any:
+            host, pool = super().build_connection_pool_key_attributes(request, verify, cert)
+            return host, {**pool, "ssl_context": context}
+
+    return Adapter(max_retries=retry, pool_maxsize=THREADS * 2)

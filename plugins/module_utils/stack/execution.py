@@ -1,0 +1,210 @@
+"""One procedure on one cluster, from task to task.
+
+The first task plans every step side by side, and refuses if any has a problem. Each later task takes one step. A
+step with nothing to do makes no call, so a quiet run reads everything just once.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import getpass
+import re
+import socket
+import uuid
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+from ..aws.lease import Lease
+from ..core.documents import Doc, Options
+from ..core.errors import Failure, MissingLibrary, Refused
+from ..core.parallel import in_dependency_order
+from ..core.plan import Outcome
+from ..core.run import Run
+from ..core.waiting import Progress
+from .procedure import Postponed, Procedure, Site
+
+_LEASE_SECONDS = 120
+
+
+@dataclass
+class StepResult:
+    outcome: Outcome = field(default_factory=Outcome)
+    output: Doc = field(default_factory=dict)
+    postponed: str = ""
+    failed: bool = False  # or never tried, because a step that it needs failed
+    applied: bool = False
+    taken: bool = False  # its task has run
+
+    def to_json(self) -> Doc:
+        return {**vars(self), "outcome": self.outcome.to_json()}
+
+    @classmethod
+    def from_json(cls, document: Doc) -> StepResult:
+        return cls(**{**document, "outcome": Outcome.from_json(document["outcome"])})
+
+
+class Execution:
+    def __init__(
+        self, procedure: Procedure, options: Doc, *, check_mode: bool, progress: Progress = lambda _: None
+    ) -> None:
+        self.procedure = procedure
+        self.check_mode = check_mode
+        self.progress = progress
+        self.site = Site(procedure.prepare(options))
+        self.results: dict[str, StepResult] = {}
+        self.run_id = uuid.uuid4().hex
+        self.has_lease = False
+        self.keeps_lease = False  # from task to task, which needs a last task to call `release`
+
+    def to_json(self) -> Doc:
+        results = {name: result.to_json() for name, result in self.results.items()}
+        return {"results": results, "run_id": self.run_id, "has_lease": self.has_lease, "keeps_lease": self.keeps_lease}
+
+    def restore(self, saved: Doc) -> None:
+        self.results = {name: StepResult.from_json(result) for name, result in saved["results"].items()}
+        self.run_id, self.has_lease, self.keeps_lease = saved["run_id"], saved["has_lease"], saved["keeps_lease"]
+
+    @property
+    def outputs(self) -> dict[str, Doc]:
+        return {name: result.output for name, result in self.results.items() if not (result.postponed or result.failed)}
+
+    def outcome(self, *, taken_only: bool = False) -> Outcome:
+        results = (self.results.get(step.name) for step in self.procedure.steps)
+        return Outcome.of_all(result.outcome for result in results if result and (result.taken or not taken_only))
+
+    def preflight(self, input_problems: Iterable[str] = (), role: str | None = None) -> None:
+        """Plan every step, or those of one role, and raise with all problems at once."""
+        problems = self.survey(input_problems, role)
+        if not self.check_mode:
+            problems += self.procedure.confirms(self.site.options)
+        self._refuse(problems)
+
+    def survey(self, input_problems: Iterable[str] = (), role: str | None = None) -> list[str]:
+        """Plan without raising. Returns the problems of the inputs; those of the steps are in `outcome`."""
+        problems = [*input_problems, *self.procedure.rules(self.site.options)]
+        # Go on without the bad values, so that what only the services can tell is in the same message.
+        self.site.options = _without_named(self.site.options, problems)
+        if self.site.options.get("cluster_name") and self.site.options.get("region"):
+            steps = [step.name for step in self.procedure.steps if role in (None, step.role)]
+            self._plan({*steps, *(need for name in steps for need in self.procedure.upstream(name))})
+        return problems
+
+    def take(self, name: str) -> StepResult:
+        """Take one step. After a failure, `results` still holds what the step had changed."""
+        try:
+            if not self.check_mode and self._is_due(name):
+                self._apply(name)
+        except Failure:
+            with contextlib.suppress(Failure):  # it expires anyway, and the first error matters more
+                self.release()
+            raise
+        if not self.keeps_lease:
+            self.release()
+        self.results[name].taken = True
+        return self.results[name]
+
+    def release(self) -> None:
+        if self.has_lease:
+            self.has_lease = False
+            self._lease().release()
+
+    def _plan(self, names: Collection[str]) -> None:
+        site = self.site.with_run(self.site.run, afresh=True)
+
+        def visit(name: str) -> None:
+            result, earlier = StepResult(), self.results.get(name)
+            if earlier is not None and earlier.applied:
+                return
+            result.taken = earlier is not None and earlier.taken
+            try:
+                self._act(site, name, Run(planning=True, prune=self._prunes), result)
+            except MissingLibrary:
+                raise
+            except Failure as failure:
+                result.outcome.errors += failure.problems if isinstance(failure, Refused) else [str(failure)]
+                result.failed = True
+            self.results[name] = result
+
+        in_dependency_order({name: self.procedure.step(name).needs for name in names}, visit)
+
+    def _refuse(self, problems: list[str]) -> None:
+        outcome = self.outcome()
+        if problems := [*problems, *outcome.problems, *outcome.errors]:
+            raise Refused(problems)
+
+    def _is_due(self, name: str) -> bool:
+        upstream = (self.results[need] for need in self.procedure.upstream(name))
+        return self.results[name].outcome.has_work or any(result.applied for result in upstream)
+
+    def _apply(self, name: str) -> None:
+        lease = self._lease()
+        if self.has_lease:
+            lease.renew()
+        else:
+            self._require_upstream(name)
+            lease.acquire(self.progress)
+            self.has_lease = True
+            # Another run may have been at work since the plan.
+            self._plan(list(self.results))
+            self._refuse([])
+            if not self._is_due(name):
+                return
+        self._require_upstream(name)
+        result = self.results[name] = StepResult(applied=True)
+        run = Run(planning=False, prune=self._prunes, progress=self.progress, guard=lease.guard)
+        with lease.kept_alive():
+            self._act(self.site.with_run(run, afresh=True), name, run, result)
+
+    def _require_upstream(self, name: str) -> None:
+        """With --tags, or a role used alone, a step may come up before one that it needs."""
+        for need in self.procedure.upstream(name):
+            result = self.results[need]
+            undone = [
+                f"{change.action} {change.kind} {change.name}"
+                for change in result.outcome.changes
+                if change.action != "update"
+            ]
+            if not result.applied and (work := undone or result.outcome.waits):
+                role = self.procedure.step(need).role
+                raise Failure(f"Role {role} has work to do first ({work[0]}). Run it too, or the whole playbook.")
+
+    def _act(self, site: Site, name: str, run: Run, result: StepResult) -> None:
+        upstream = {need: self.results[need] for need in self.procedure.upstream(name)}
+        result.outcome = run.outcome
+        result.failed = any(before.failed for before in upstream.values())
+        result.postponed = next((before.postponed for before in upstream.values() if before.postponed), "")
+        if result.failed or result.postponed:
+            return
+        site = site.with_run(run)
+        site.out = {need: before.output for need, before in upstream.items()}
+        site.upstream_has_work = any(before.outcome.has_work and not before.applied for before in upstream.values())
+        for output in site.out.values():
+            site.options = {**site.options, **output.get("settings", {})}
+        try:
+            result.output = self.procedure.step(name).act(site) or {}
+        except Postponed as reason:
+            result.postponed = str(reason)
+
+    @property
+    def _prunes(self) -> bool:
+        return bool(self.site.options.get("prune"))
+
+    def _lease(self) -> Lease:
+        seconds = self.site.options.get("lock_seconds") or _LEASE_SECONDS
+        try:
+            user = getpass.getuser()
+        except (KeyError, OSError):  # a container's user may have no name
+            user = "someone"
+        holder = f"{user} on {socket.gethostname()} ({self.procedure.name}, as {self.site.aws.caller.arn})"
+        return Lease(self.site.owner, self.run_id, holder, seconds)
+
+
+def _without_named(options: Options, problems: Iterable[str]) -> Doc:
+    """`options` less each one, or each item of a list of named things, that a problem starts with."""
+    left = dict(options)
+    for problem in problems:
+        if (named := re.match(r"`(\w+)(?:\.([^.`]+))?", problem)) and named[1] in left:
+            option, item = named.groups()
+            is_item = item and isinstance(left[option], list)
+            left[option] = [other for other in left[option] if other.get("name") != item] if is_item else None
+    return left

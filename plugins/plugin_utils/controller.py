@@ -1,0 +1,74 @@
+"""What the action plugins share: running our code in the controller's worker process."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from ansible.errors import AnsibleError
+from ansible.module_utils.common.parameters import remove_values
+from ansible.plugins.action import ActionBase
+from ansible.utils.display import Display
+
+from ..module_utils.aws.session import preload
+from ..module_utils.core.documents import Doc, without_url_passwords
+from .inputs import Inputs, is_input, read_inputs
+
+# Ansible imports an action plugin once, before it forks a worker for each task and host.
+preload("ec2", "iam", "sts", "ssm")
+
+
+class ControllerAction(ActionBase):  # type: ignore[misc]
+    _supports_check_mode = True
+
+    def say(self, text: str) -> None:
+        """Print at once. Such lines bypass `no_log`, so honour it here."""
+        if not self._task.no_log:
+            Display().display(without_url_passwords(text))
+
+    @contextlib.contextmanager
+    def task_environment(self) -> Iterator[None]:
+        """Apply the `environment` keyword, which Ansible itself gives only to shipped modules."""
+        wanted: Doc = {}
+        self._compute_environment_string(wanted)
+        before = dict(os.environ)
+        os.environ.update({str(name): str(value) for name, value in wanted.items()})
+        try:
+            yield
+        finally:
+            os.environ.clear()
+            os.environ.update(before)
+
+    def read_variables(self, task_vars: Mapping[str, Any], prefixes: tuple[str, ...] = ("rosa_",)) -> Inputs:
+        variables, problems = {}, []
+        for name in [name for name in task_vars if is_input(name, prefixes)]:
+            try:
+                variables[str(name)] = plain(self._templar.template(task_vars[name]))
+            except AnsibleError as error:
+                problems.append(f"{name}: cannot be read: {str(error).splitlines()[0]}")
+        inputs = read_inputs(variables, str(task_vars["inventory_hostname"]), prefixes)
+        inputs.problems[:0] = problems
+        return inputs
+
+
+def finished(result: Doc, warnings: Iterable[str], secrets: Iterable[str]) -> Doc:
+    """A task's result, with every secret masked."""
+    if listed := list(warnings):
+        result = {**result, "warnings": listed}
+    masked: Doc = remove_values(result, set(secrets))
+    return masked
+
+
+def plain(value: Any) -> Any:
+    """Python's own types in place of Ansible's tagged, lazy and vaulted ones."""
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, int | float):
+        return float(value) if isinstance(value, float) else int(value)
+    if isinstance(value, Mapping):
+        return {plain(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | set | range):
+        return [plain(item) for item in value]
+    return str(value).encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape")

@@ -1,0 +1,15 @@
+"""Every procedure that a playbook can plan."""
+
+from __future__ import annotations
+
+from ..module_utils.stack.destroy import DESTROY
+from ..module_utils.stack.procedure import Procedure
+from ..module_utils.stack.site import SITE
+
+PROCEDURES = {procedure.name: procedure for procedure in (SITE, DESTROY)}
+
+
+def procedure_with(step: str, preferably: str | None = None) -> Procedure:
+    """The procedure that a role's task belongs to. Some steps serve several."""
+    having = [procedure for procedure in PROCEDURES.values() if any(item.name == step for item in procedure.steps)]
+    return next((procedure for procedure in having if procedure.name == preferably), having[0])
