@@ -1,0 +1,87 @@
+"""Control plane log forwarders and their catalogues."""
+
+import re
+
+from flask import Blueprint
+
+from sandbox.ocm.children import Children
+from sandbox.ocm.documents import CLUSTERS_API, Doc
+from sandbox.ocm.errors import find, require
+from sandbox.ocm.shapes import ROLE_ARN, TEXT, Shape
+from sandbox.ocm.state import Cluster
+from sandbox.ocm.web import listing
+
+routes = Blueprint("log_forwarders", __name__)
+
+FORWARDER = {
+    "s3": {"bucket_name!": TEXT, "bucket_prefix": str},
+    "cloudwatch": {"log_group_name!": re.compile(r"^[\w./#-]{1,512}$"), "log_distribution_role_arn!": ROLE_ARN},
+    "groups": [{"id!": str, "version": ("", "v1.0")}],
+    "applications": [str],
+}
+_GROUPS = {
+    "API": ["audit-webhook", "kube-apiserver", "oauth-openshift", "openshift-apiserver", "openshift-oauth-apiserver"],
+    "Authentication": ["ignition-server", "konnectivity-agent", "oauth-openshift"],
+    "Controller Manager": ["kube-controller-manager", "openshift-controller-manager"],
+    "Scheduler": ["kube-scheduler"],
+}
+_GROUPS_BY_ID = {name.lower(): applications for name, applications in _GROUPS.items()}
+_UNGROUPED = """
+    aws-ebs-csi-driver-controller capi-provider catalog-operator certified-operators-catalog cloud-controller-manager
+    cluster-api cluster-autoscaler cluster-network-operator cluster-version-operator community-operators-catalog
+    control-plane-operator etcd ingress-operator olm-operator packageserver private-router redhat-operators-catalog
+"""
+_APPLICATIONS = set(_UNGROUPED.split()).union(*_GROUPS.values())
+
+
+def _destinations(forwarder: Doc) -> set[str]:
+    return forwarder.keys() & {"s3", "cloudwatch"}
+
+
+class LogForwarders(Children):
+    path = "control_plane/log_forwarders"
+    kind = "LogForwarder"
+    shape = Shape({"id": str, **FORWARDER})
+    mutable = tuple(FORWARDER)
+
+    def admit(self, cluster: Cluster, item: Doc, others: list[Doc]) -> Doc:
+        destinations = _destinations(item)
+        require(len(destinations) == 1, "A log forwarder needs exactly one of 's3' and 'cloudwatch'")
+        require(item.get("groups") or item.get("applications"), "A log forwarder needs a group or an application")
+        resolved = set(item.get("applications", []))
+        require(resolved <= _APPLICATIONS, f"Unknown applications: {', '.join(sorted(resolved - _APPLICATIONS))}")
+        for group in item.get("groups", []):
+            resolved.update(find(_GROUPS_BY_ID, group["id"], "Log forwarder group", 400))
+        require(destinations not in map(_destinations, others), "A log forwarder of this type already exists", 409)
+        if "s3" in item:
+            cluster.account.check_log_bucket(item["s3"]["bucket_name"])
+        else:
+            cluster.account.check_log_role(item["cloudwatch"]["log_distribution_role_arn"])
+        return {
+            **item,
+            "cluster_id": cluster.id,
+            "groups": [{**group, "version": "v1.0"} for group in item.get("groups", [])],
+            "status": {"state": "ready", "resolved_applications": sorted(resolved)},
+        }
+
+    def edited(self, cluster: Cluster, item: Doc, change: Doc) -> Doc:
+        require(_destinations(change) == _destinations(item), "The destination is required, and its type can't change")
+        return item | self.shape.check(change)
+
+
+LogForwarders().serve(routes)
+
+
+@routes.get(f"{CLUSTERS_API}/log_forwarding/groups")
+def list_groups() -> Doc:
+    items = [
+        {"name": name, "enabled": True, "versions": [{"id": "v1.0", "applications": applications}]}
+        for name, applications in _GROUPS.items()
+    ]
+    return listing("LogForwarderGroupVersions", items, ("name", "enabled"))
+
+
+@routes.get(f"{CLUSTERS_API}/log_forwarding/applications")
+def list_applications() -> Doc:
+    items = [{"name": name, "enabled": True} for name in sorted(_APPLICATIONS)]
+    return listing("LogForwarderApplication", items, ("name", "enabled"))

@@ -1,0 +1,40 @@
+"""The knobs of the simulator."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True)
+class Settings:
+    """Read at every use, so a change also applies to work that is already under way."""
+
+    install_seconds: float = 0.1
+    nodes_seconds: float = 0.1
+    uninstall_seconds: float = 0.1
+    # Stands for the minutes between scheduling an upgrade and its start.
+    upgrade_start_seconds: float = 0.1
+    upgrade_seconds: float = 0.1
+    pool_delete_seconds: float = 0.1
+    # From `ready` until `<id>-default-sg` appears.
+    security_group_seconds: float = 0.1
+    # From the end of the uninstall until the router group's last network interface goes.
+    interface_linger_seconds: float = 0.1
+    # How old an IAM role must be before OCM sees it.
+    role_visible_seconds: float = 0
+    token_seconds: float = 900
+
+    # Cluster names.
+    failing_installs: set[str] = field(default_factory=set)
+    failing_upgrades: set[str] = field(default_factory=set)
+    # Pools of these types never get a node.
+    stuck_instance_types: set[str] = field(default_factory=set)
+    # How many pool and identity provider writes each new cluster answers with 403.
+    forbidden_after_ready: int = 0
+
+    billing_accounts: list[str] = field(default_factory=lambda: ["123456789012", "210987654321"])
+    autonode_floor: str = "4.22"
+    # Reservation id to (zone, instance type). They are kept here because moto has none.
+    capacity_reservations: dict[str, tuple[str, str]] = field(default_factory=dict)
+    # Refuse to create a cluster in an AWS account that has no linked OCM role.
+    require_ocm_role: bool = False
+    # Name Red Hat's GovCloud account in the one policy that has no placeholders, as the FedRAMP service would.
+    fedramp: bool = False
