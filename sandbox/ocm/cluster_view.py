@@ -11,7 +11,6 @@ from sandbox.ocm.state import Cluster
 from sandbox.ocm.web import flag
 
 REDACTED = "REDACTED"
-PROVISION_ERROR = "The cluster's nodes can't reach the hosts that the installation needs"
 _ZERO_EGRESS_SERVICES = ("s3.dualstack", ".s3", "sts", "api.ecr", ".dkr.ecr")
 
 
@@ -26,7 +25,7 @@ def api_url(cluster: Cluster) -> str:
 
 
 def status(cluster: Cluster) -> Doc:
-    error = {"provision_error_code": "OCM3055", "provision_error_message": PROVISION_ERROR}
+    error = {"provision_error_code": "OCM3055", "provision_error_message": cluster.provision_error}
     return {
         "state": cluster.state,
         "description": cluster.description,
@@ -34,7 +33,7 @@ def status(cluster: Cluster) -> Doc:
         "oidc_ready": "install" in cluster.logs,
         "current_compute": sum(pool.nodes for pool in cluster.pools.values()),
         "limited_support_reason_count": 0,
-        **(error if cluster.failed else {}),
+        **(error if cluster.provision_error else {}),
     }
 
 

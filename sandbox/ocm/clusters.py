@@ -85,7 +85,7 @@ def list_inflight_checks(cluster_id: str) -> Doc:
         "started_at": cluster.doc["creation_timestamp"],
         "restarts": 0,
     }
-    if cluster.failed:
+    if cluster.provision_error:
         subnet = (dig(cluster.doc, "aws.subnet_ids") or ["installer-subnet"])[0]
         check.update(state="failed", details={subnet: {"egress_url_errors-0": "quay.io:443"}})
     return listing("InflightCheck", [check])

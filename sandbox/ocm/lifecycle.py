@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from botocore.exceptions import ClientError
 
-from sandbox.ocm.cluster_view import PROVISION_ERROR
 from sandbox.ocm.errors import ApiError
 from sandbox.ocm.settings import Settings
 from sandbox.ocm.shapes import minutes_until
@@ -60,7 +59,7 @@ def _check_operator_access(cluster: Cluster) -> None:
 
 
 def _fail(cluster: Cluster, reason: str) -> None:
-    cluster.failed = True
+    cluster.provision_error = reason
     cluster.logs["install"].append(f"level=error msg={reason}")
     cluster.enter("error", reason)
 
@@ -72,7 +71,8 @@ def _start_install(cluster: Cluster) -> None:
     cluster.logs["install"] = [f"level=info msg=Installing {cluster.name} at version {cluster.version}"]
     try:
         if cluster.footprint:
-            cluster.footprint.tag_subnets()
+            # Subnets that many clusters share run out of tags, and nothing shows that this fails an install.
+            _attempt(cluster.footprint.tag_subnets)
             if cluster.hosted:
                 cluster.footprint.create_endpoint()
     except ClientError as error:
@@ -83,7 +83,7 @@ def _start_install(cluster: Cluster) -> None:
 
 def _finish_install(cluster: Cluster, settings: Settings) -> None:
     if cluster.name in settings.failing_installs:
-        _fail(cluster, PROVISION_ERROR)
+        _fail(cluster, "The cluster's nodes can't reach the hosts that the installation needs")
         return
     cluster.logs["install"].append("level=info msg=Install complete")
     cluster.was_ready = True

@@ -72,7 +72,7 @@ class Cluster:
     description: str = ""
     last_aws_check: Stopwatch | None = None
     was_ready: bool = False
-    failed: bool = False
+    provision_error: str = ""
     best_effort: bool = False
     writes_forbidden: int = 0
     upgrade: UpgradePolicy | None = None
