@@ -1,0 +1,74 @@
+"""How to reach one Kubernetes API: its address, whom to trust, who we are, and through which proxy."""
+
+from __future__ import annotations
+
+import base64
+import ssl
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..core.documents import Options
+from ..core.errors import Failure
+
+
+@dataclass(frozen=True)
+class Access:
+    url: str
+    token: str | None = field(default=None, repr=False)
+    ca_pem: str | None = field(default=None, repr=False)  # in place of the system's authorities
+    certificate_pem: str | None = field(default=None, repr=False)
+    key_pem: str | None = field(default=None, repr=False)
+    proxy_url: str | None = field(default=None, repr=False)  # in place of HTTPS_PROXY
+
+    @classmethod
+    def from_kubeconfig(cls, config: Options, url: str | None = None) -> Access:
+        """The current context of a parsed kubeconfig with embedded credentials. `url` replaces its server."""
+
+        def named(kind: str, name: str) -> Options:
+            found: Options = {item["name"]: item[kind] for item in config[f"{kind}s"]}[name]
+            return found
+
+        def decoded(entry: Options, key: str) -> str | None:
+            return base64.b64decode(entry[key]).decode() if entry.get(key) else None
+
+        try:
+            context = named("context", config["current-context"])
+            cluster, user = named("cluster", context["cluster"]), named("user", context["user"])
+            return cls(
+                url=url or cluster["server"],
+                token=user.get("token"),
+                ca_pem=decoded(cluster, "certificate-authority-data"),
+                certificate_pem=decoded(user, "client-certificate-data"),
+                key_pem=decoded(user, "client-key-data"),
+                proxy_url=cluster.get("proxy-url"),
+            )
+        except (KeyError, TypeError, ValueError):
+            raise Failure("The kubeconfig has no complete current context.") from None
+
+    def tls_context(self) -> ssl.SSLContext:
+        try:
+            context = ssl.create_default_context(cadata=self.ca_pem)
+            if self.certificate_pem and self.key_pem:
+                # OpenSSL reads a key only from a file. The library's loader leaves its own until Python
+                # exits normally, which Ansible's workers never do.
+                with tempfile.NamedTemporaryFile("w", encoding="utf-8") as pair:
+                    pair.write(f"{self.certificate_pem}\n{self.key_pem}")
+                    pair.flush()
+                    context.load_cert_chain(pair.name)
+        except (OSError, ValueError, TypeError) as error:
+            raise Failure(f"The certificates for {self.url} cannot be used: {error}.") from None
+        return context
+
+
+def read_bundle(option: str, bundle: str | None) -> str | None:
+    """PEM text, from itself or from a path."""
+    if not bundle:
+        return None
+    try:
+        text = bundle if "-----BEGIN" in bundle else Path(bundle).expanduser().read_text(encoding="utf-8")
+        text = text.encode("ascii", "ignore").decode()  # system bundles name their authorities in comments
+        ssl.create_default_context(cadata=text)
+    except (OSError, ValueError) as error:
+        raise Failure(f"`{option}`: not PEM certificates, nor a file of them ({error}).") from None
+    return text

@@ -1,0 +1,237 @@
+"""The Kubernetes client: paths, server-side apply, retries and errors. Its library is imported on first use."""
+
+from __future__ import annotations
+
+import json
+import ssl
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import quote, unquote, urlsplit
+
+from ..core.documents import Doc, Options
+from ..core.errors import Failure, MissingLibrary, ServiceError
+from ..core.waiting import poll_seconds, retrying
+from .access import Access
+
+FIELD_MANAGER = "rosette"
+
+_CONNECT_SECONDS, _READ_SECONDS = 10, 60
+_WRITE_OPTIONS = {"fieldManager": FIELD_MANAGER, "fieldValidation": "Strict"}
+
+
+class Unreachable(ServiceError):
+    """No answer came."""
+
+
+class Untrusted(Unreachable):
+    """The server's certificate did not verify."""
+
+
+class UnknownKind(ServiceError):
+    """The server has no such kind, or not yet."""
+
+
+class Kube:
+    def __init__(self, access: Access) -> None:
+        if urlsplit(access.url).scheme != "https":
+            raise Failure(f"{access.url!r} must be an https:// address, since credentials are sent to it.")
+        self.access = access
+        self._dynamic = _open(access)
+        self._kinds: dict[tuple[str, str], Doc] = {}
+
+    def get(self, api_version: str, kind: str, name: str, namespace: str | None = None) -> Doc | None:
+        """None if the object, or its whole kind, does not exist."""
+        try:
+            return self.request("GET", self.path(api_version, kind, name, namespace))
+        except ServiceError as error:
+            if error.code != "NotFound":
+                raise
+            return None
+
+    def items(self, api_version: str, kind: str, namespace: str | None = None, labels: str = "") -> list[Doc]:
+        """In one namespace or in all. `labels` is a selector."""
+        try:
+            path = self.path(api_version, kind, None, namespace)
+            return list(self.request("GET", path, query={"labelSelector": labels} if labels else {})["items"] or ())
+        except ServiceError as error:
+            if error.code != "NotFound":
+                raise
+            return []
+
+    def serves(self, api_version: str, kind: str) -> bool:
+        try:
+            self.path(api_version, kind)
+        except UnknownKind:
+            return False
+        return True
+
+    def apply(self, manifest: Doc) -> Doc:
+        """Server-side apply, taking over any field that another manager has."""
+        metadata = manifest["metadata"]
+
+        def send() -> Doc:
+            path = self.path(manifest["apiVersion"], manifest["kind"], metadata["name"], metadata.get("namespace"))
+            query = {**_WRITE_OPTIONS, "force": "true"}
+            return self.request("PATCH", path, manifest, query, "application/apply-patch+yaml")
+
+        # Discovery lags a new CustomResourceDefinition.
+        return retrying(send, lambda error: 2 if isinstance(error, UnknownKind) else 0)
+
+    def patch(self, api_version: str, kind: str, name: str, namespace: str | None, changes: Doc) -> Doc:
+        """A JSON merge patch, for a field or two of an object that someone else makes."""
+        path = self.path(api_version, kind, name, namespace)
+        return self.request("PATCH", path, changes, _WRITE_OPTIONS, "application/merge-patch+json")
+
+    def delete(self, api_version: str, kind: str, name: str, namespace: str | None = None) -> None:
+        try:
+            self.request("DELETE", self.path(api_version, kind, name, namespace))
+        except ServiceError as error:
+            if error.code != "NotFound":
+                raise
+
+    def path(self, api_version: str, kind: str, name: str | None = None, namespace: str | None = None) -> str:
+        root = f"/apis/{api_version}" if "/" in api_version else f"/api/{api_version}"
+        if (api_version, kind) not in self._kinds:
+            self._discover(api_version, root)
+        if (found := self._kinds.get((api_version, kind))) is None:
+            raise UnknownKind(f"{self.access.url} has no kind {kind} in {api_version}.", status=404, code="NotFound")
+        scope = ["namespaces", namespace] if namespace and found["namespaced"] else []
+        return "/".join([root, *(quote(part, safe="") for part in (*scope, found["name"], name) if part)])
+
+    def request(
+        self,
+        method: str,
+        path: str,
+        body: Doc | None = None,
+        query: Options | None = None,
+        content_type: str = "application/json",
+    ) -> Doc:
+        """Sent again after a passing error, so it must be safe to repeat."""
+        from kubernetes.dynamic.exceptions import DynamicApiError
+        from urllib3.exceptions import HTTPError
+
+        headers = {"Accept": "application/json"}
+        if self.access.token:
+            headers["Authorization"] = f"Bearer {self.access.token}"
+
+        def send() -> Doc:
+            try:
+                response = self._dynamic.request(
+                    method,
+                    path,
+                    body=body,
+                    query_params=list((query or {}).items()),
+                    header_params=dict(headers),
+                    content_type=content_type,
+                    serialize=False,
+                    _request_timeout=(_CONNECT_SECONDS, _READ_SECONDS),
+                )
+                data = response.data
+            except DynamicApiError as error:
+                if not error.status:  # the library's wrapping of a TLS error
+                    raise Untrusted(f"TLS with {self.access.url} failed ({error.reason}).") from None
+                raise _refusal(f"{method} {path}", error.status, error.body, error.headers or {}) from None
+            except HTTPError as error:
+                raise _silence(self.access.url, error) from None
+            if (document := _parsed(data)) is None:
+                raise ServiceError(f"The answer of {self.access.url} to {method} {path} is not Kubernetes's.")
+            return document
+
+        return retrying(send, _patience)
+
+    def visit(self, url: str, headers: Mapping[str, str]) -> tuple[int, str]:
+        """GET another address by the same route, with no token and no redirect. Gives the status and Location."""
+        from urllib3 import Timeout
+        from urllib3.exceptions import HTTPError
+
+        pool, timeout = self._dynamic.client.rest_client.pool_manager, Timeout(_CONNECT_SECONDS + _READ_SECONDS, 10)
+        try:
+            response = pool.request("GET", url, headers=dict(headers), redirect=False, timeout=timeout)
+        except HTTPError as error:
+            raise _silence(url, error) from None
+        return response.status, response.headers.get("Location", "")
+
+    def _discover(self, api_version: str, root: str) -> None:
+        try:
+            resources = self.request("GET", root).get("resources") or ()
+        except ServiceError as error:
+            if error.code != "NotFound":
+                raise
+            return
+        self._kinds |= {(api_version, item["kind"]): item for item in resources if "/" not in item["name"]}
+
+
+def _open(access: Access) -> Any:
+    try:
+        from kubernetes.client import ApiClient, Configuration
+        from kubernetes.dynamic import DynamicClient
+        from requests.utils import get_environ_proxies, select_proxy
+        from urllib3.util import Retry, make_headers
+    except ImportError:
+        raise MissingLibrary("kubernetes") from None
+
+    configuration = Configuration()
+    configuration.host = access.url.rstrip("/")
+    configuration.retries = Retry(
+        total=3,
+        connect=1,
+        other=1,
+        redirect=False,
+        allowed_methods=None,
+        backoff_factor=min(0.5, poll_seconds()),
+        respect_retry_after_header=False,
+    )
+    proxy = access.proxy_url or select_proxy(access.url, get_environ_proxies(access.url))
+    configuration.proxy, configuration.no_proxy = proxy if not proxy or "://" in proxy else f"http://{proxy}", None
+    address = urlsplit(configuration.proxy or "")
+    if address.scheme.startswith("socks"):
+        try:
+            import socks  # noqa: F401
+        except ImportError:
+            raise MissingLibrary("PySocks") from None
+    elif address.username:
+        login = f"{unquote(address.username)}:{unquote(address.password or '')}"
+        configuration.proxy_headers = make_headers(proxy_basic_auth=login)
+    client = ApiClient(configuration)
+    client.user_agent = FIELD_MANAGER
+    client.rest_client.pool_manager.connection_pool_kw.update(ssl_context=access.tls_context(), ca_certs=None)
+    # The library's own discovery reads every group, and keeps a cache file that all users of a machine share.
+    return DynamicClient(client, discoverer=lambda *_: None)
+
+
+def _parsed(data: str | bytes | None) -> Doc | None:
+    try:
+        return dict(json.loads(data or ""))
+    except (ValueError, TypeError):
+        return None
+
+
+def _refusal(request: str, status: int, body: str | bytes | None, headers: Mapping[str, str]) -> ServiceError:
+    document = _parsed(body) or {}
+    if document.get("kind") == "Status":
+        code, reason = document.get("reason") or "", document.get("message")
+    elif status == 404 and any(name.lower() == "audit-id" for name in headers):  # an unknown API group
+        code, reason = "NotFound", "no such path"
+    else:  # a gateway's 404 says nothing of the object
+        code, reason = "", "the answer is not Kubernetes's; check the address and any proxy"
+    return ServiceError(f"Kubernetes answered {status} to {request}: {reason}", status=status, code=code)
+
+
+def _silence(url: str, error: BaseException) -> Unreachable:
+    while not isinstance(error, ssl.SSLError):
+        nested = (getattr(error, "reason", None), *error.args, error.__cause__)
+        if (inner := next((item for item in nested if isinstance(item, BaseException)), None)) is None:
+            break
+        error = inner
+    host = urlsplit(url).netloc
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return Untrusted(f"The certificate of {host} is not trusted ({error.verify_message}).")
+    return Unreachable(f"No answer from {host} ({error}).")
+
+
+def _patience(error: ServiceError) -> float:
+    if "failed calling webhook" in str(error) or "conversion webhook" in str(error):
+        return 5  # a new operator registers its webhook before it serves it
+    if error.status == 500 and "typed patch object" in str(error):
+        return 0  # how the server refuses an unknown or mistyped field
+    return 1 if error.status in (429, 500, 502, 503, 504) else 0
