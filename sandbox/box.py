@@ -14,6 +14,7 @@ from sandbox.control import control_app
 from sandbox.faults import Faults
 from sandbox.front import Exchange, Front
 from sandbox.guard import refusing_proxy
+from sandbox.kube.fleet import Fleet
 from sandbox.log import RequestLog
 from sandbox.ocm import CLIENT_ID, CLIENT_SECRET, TOKEN_PATH, Ocm
 from sandbox.server import serve
@@ -27,13 +28,17 @@ class Sandbox:
     moto keeps its state in globals, so sandboxes that are open in one process share one AWS.
     """
 
-    def __init__(self, latency_ms: float = 0, ocm_port: int = 0, log_stream: TextIO | None = None) -> None:
+    def __init__(
+        self, latency_ms: float = 0, ocm_port: int = 0, log_stream: TextIO | None = None, kube: bool = False
+    ) -> None:
         self.aws = Aws()
         self.ocm = Ocm(self.client)
         self.log = RequestLog(log_stream)
         self.faults = Faults()
         self.env: dict[str, str] = {}
         self._front = Front(self.log, self.faults, latency_ms)
+        self.kube = Fleet(self.ocm, self._front)
+        self._with_kube = kube
         self._ocm_port = ocm_port
         self._running = ExitStack()
 
@@ -43,6 +48,8 @@ class Sandbox:
             # Each part starts what it needs on the stack and returns the variables that lead to it.
             for start in (self._start_guard, self._start_aws, self._start_ocm, self._start_control):
                 self.env |= start(stack)
+            if self._with_kube:
+                self.env |= stack.enter_context(self.kube.running())
             self._running = stack.pop_all()
         return self
 
@@ -65,6 +72,7 @@ class Sandbox:
     def reset(self) -> None:
         """Forget all resources, requests, faults and settings."""
         self.faults.clear()
+        self.kube.reset()
         self.ocm.reset()
         self.aws.reset()
         self.log.clear()

@@ -4,10 +4,12 @@ import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from cheroot import wsgi
+from cheroot.ssl.builtin import BuiltinSSLAdapter
 
 LOOPBACK = "127.0.0.1"
 _SOCKET = "sandbox.socket"
@@ -26,17 +28,24 @@ class _Server(wsgi.Server):
     keep_alive_conn_limit = 500
     expiration_interval = 0.05  # Also how long stopping takes.
 
+    def error_log(self, msg: str = "", level: int = 20, traceback: bool = False) -> None:
+        # A client that distrusts our certificate hangs up, and reports that itself.
+        if traceback or "TLS" not in msg:
+            super().error_log(msg, level, traceback)
+
 
 @contextmanager
-def serve(app: WSGIApplication, port: int = 0, threads: int = _THREADS) -> Iterator[str]:
-    """Serve `app` until the block ends, and yield its URL. Port 0 takes a free one."""
+def serve(app: WSGIApplication, port: int = 0, threads: int = _THREADS, pem: Path | None = None) -> Iterator[str]:
+    """Serve `app` until the block ends, and yield its URL. Port 0 takes a free one. `pem` is a certificate and key."""
     server = _Server((LOOPBACK, port), app, numthreads=threads, request_queue_size=128, timeout=300)
     server.gateway = _Gateway
+    if pem:
+        server.ssl_adapter = BuiltinSSLAdapter(str(pem), str(pem))
     server.prepare()
     thread = threading.Thread(target=server.serve, daemon=True)
     thread.start()
     try:
-        yield f"http://{LOOPBACK}:{server.bind_addr[1]}"
+        yield f"{'https' if pem else 'http'}://{LOOPBACK}:{server.bind_addr[1]}"
     finally:
         server.stop()
         thread.join()

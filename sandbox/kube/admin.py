@@ -32,10 +32,10 @@ class Admin:
     def items(self, path: str) -> list[Doc]:
         return list((self.get(path) or {}).get("items") or ())
 
-    def apply(self, path: str, document: Doc, manager: str = "sandbox") -> None:
+    def apply(self, path: str, document: Doc, manager: str = "sandbox") -> Doc:
         """`path` is the collection's."""
         target = f"{path}/{document['metadata']['name']}?fieldManager={manager}&force=true"
-        self._call("PATCH", target, document, "application/apply-patch+yaml")
+        return self._call("PATCH", target, document, "application/apply-patch+yaml") or {}
 
     def patch(self, path: str, changes: Doc) -> None:
         self._call("PATCH", f"{path}?fieldManager=sandbox", changes, "application/merge-patch+json")

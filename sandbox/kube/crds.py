@@ -33,7 +33,7 @@ class Kind(NamedTuple):
 def install(admin: Admin, *kinds: Kind) -> None:
     """Define the kinds, and return once they are served."""
     for kind in kinds:
-        admin.apply(CRDS, _upstream(os.environ.get("ROSETTE_SHARED"), kind.upstream) or _open_ended(kind))
+        admin.apply(CRDS, _upstream(os.environ.get("ROSETTE_SHARED"), kind.upstream) or open_ended(kind))
     deadline = time.monotonic() + 60
     for kind in kinds:
         while not any(item["name"] == kind.plural for item in _served(admin, kind)) or not admin.get(kind.path()):
@@ -56,7 +56,7 @@ def _upstream(shared: str | None, name: str) -> Doc | None:
     return definition
 
 
-def _open_ended(kind: Kind) -> Doc:
+def open_ended(kind: Kind) -> Doc:
     group, version = kind.api_version.split("/")
     schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
     served = {"name": version, "served": True, "storage": True, "schema": schema}

@@ -110,6 +110,22 @@ class Ocm:
             cluster = world.clusters.get(cluster_id)
             return cluster is not None and identity.providers.accepts(cluster, user, password)
 
+    def provider_of(self, cluster_id: str, user: str) -> str:
+        """The name of the htpasswd provider that lists a user."""
+        with self._current() as world:
+            for provider in identity.providers.items(world.clusters[cluster_id]).values():
+                if any(item["username"] == user for item in provider.get("htpasswd", {}).get("users", {}).values()):
+                    return str(provider["name"])
+            return ""
+
+    def compute(self, cluster_id: str) -> tuple[int, bool] | None:
+        """How many workers a cluster has, and whether it runs Karpenter. None once it is gone."""
+        with self._current() as world:
+            if (cluster := world.clusters.get(cluster_id)) is None:
+                return None
+            karpenter = cluster.doc.get("auto_node", {}).get("mode") == "enabled"
+            return sum(pool.nodes for pool in cluster.pools.values()), karpenter
+
     def identity_providers(self, cluster_id: str) -> list[Doc]:
         """As the API shows them, without secrets."""
         with self._current() as world:

@@ -1,0 +1,23 @@
+"""The knobs of the stand-ins."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True)
+class Settings:
+    # From the first login with a new password until it is accepted, and from then until its groups count.
+    provider_seconds: float = 0.2
+    group_seconds: float = 0.1
+    # Between two rounds of the operators, each of which takes an object one state further.
+    round_seconds: float = 0.03
+    # Names of clusters whose API and OAuth server drop every connection.
+    unreachable: set[str] = field(default_factory=set)
+    # In place of the cluster's own OAuth address in the discovery document.
+    advertised_oauth_url: str = ""
+    # Where the OAuth server sends every login, in place of answering it.
+    oauth_redirect_url: str = ""
+    catalog: str = "redhat-operators"
+    # Repository URL to the password or private key that it asks for. Any other is public, unless its host is .invalid.
+    private_repositories: dict[str, str] = field(default_factory=dict)
+    # Revisions whose workloads never become healthy.
+    degraded_revisions: set[str] = field(default_factory=set)
