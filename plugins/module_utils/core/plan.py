@@ -39,6 +39,10 @@ class Outcome:
     def has_work(self) -> bool:
         return bool(self.changes or self.waits)
 
+    def absorb(self, other: Outcome) -> None:
+        for part in fields(self):
+            getattr(self, part.name).extend(getattr(other, part.name))
+
     def to_json(self) -> Doc:
         document: Doc = without_url_passwords(asdict(self))
         return document

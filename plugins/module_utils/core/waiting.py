@@ -29,6 +29,11 @@ def poll_seconds() -> float:
     return seconds
 
 
+def in_polls(minutes: float) -> float:
+    """Minutes of patience with an error. Like those of `retrying`, they follow ROSETTE_POLL_SECONDS."""
+    return minutes * poll_seconds() / _POLL_SECONDS
+
+
 def elapsed_text(seconds: float) -> str:
     minutes, rest = divmod(int(seconds), 60)
     return f"{minutes}m{rest:02d}s" if minutes else f"{rest}s"

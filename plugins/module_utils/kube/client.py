@@ -65,13 +65,13 @@ class Kube:
             return False
         return True
 
-    def apply(self, manifest: Doc) -> Doc:
-        """Server-side apply, taking over any field that another manager has."""
+    def apply(self, manifest: Doc, *, strict: bool = True) -> Doc:
+        """Server-side apply, taking over any field that another manager has. `strict` is for our own manifests."""
         metadata = manifest["metadata"]
 
         def send() -> Doc:
             path = self.path(manifest["apiVersion"], manifest["kind"], metadata["name"], metadata.get("namespace"))
-            query = {**_WRITE_OPTIONS, "force": "true"}
+            query = {**_WRITE_OPTIONS, "force": "true", **({} if strict else {"fieldValidation": "Ignore"})}
             return self.request("PATCH", path, manifest, query, "application/apply-patch+yaml")
 
         # Discovery lags a new CustomResourceDefinition.

@@ -22,6 +22,7 @@ class Site(Context):
         super().__init__(options)
         self.out: Mapping[str, Doc] = {}  # what the steps that this one needs have returned
         self.upstream_has_work = False  # in a plan: something that this step needs is not there yet
+        self.courier: Callable[[str, Doc], Doc] | None = None  # runs a module on the host that the task is delegated to
 
 
 @dataclass(frozen=True)
