@@ -38,6 +38,8 @@ class ActionModule(ControllerAction):
         execution = Execution(
             procedure, self._inputs.options, check_mode=bool(self._task.check_mode), progress=self._progress
         )
+        if (other := self._inputs.options.get("api_delegate_to")) and other == self._task.delegate_to:
+            execution.site.courier = self.courier(variables)
         # A plan serves only the tasks that have the same inputs.
         stamp = [procedure.name, execution.check_mode, digest(json.dumps(self._inputs.options, default=str), 64)]
         if "report" in args or ("step" in args and saved.get("stamp") == stamp):

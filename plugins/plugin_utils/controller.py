@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import contextvars
 import os
-from collections.abc import Iterable, Iterator, Mapping
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from ansible.errors import AnsibleError
@@ -40,6 +42,19 @@ class ControllerAction(ActionBase):  # type: ignore[misc]
         finally:
             os.environ.clear()
             os.environ.update(before)
+
+    def courier(self, task_vars: Doc) -> Callable[[str, Doc], Doc]:
+        """Runs one of our modules over the task's connection, from whichever thread plans the step."""
+        context, lock = contextvars.copy_context(), threading.Lock()
+
+        def ship(name: str, args: Doc) -> Doc:
+            try:
+                with lock:
+                    return dict(context.run(self._execute_module, f"rosette.aws.{name}", args, task_vars=task_vars))
+            except AnsibleError as error:
+                return {"failed": True, "msg": str(error)}
+
+        return ship
 
     def read_variables(self, task_vars: Mapping[str, Any], prefixes: tuple[str, ...] = ("rosa_",)) -> Inputs:
         variables, problems = {}, []

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from ..module_utils.stack.destroy import DESTROY
+from ..module_utils.stack.login import LOGIN
 from ..module_utils.stack.procedure import Procedure
 from ..module_utils.stack.site import SITE
 
-PROCEDURES = {procedure.name: procedure for procedure in (SITE, DESTROY)}
+PROCEDURES = {procedure.name: procedure for procedure in (SITE, DESTROY, LOGIN)}
 
 
 def procedure_with(step: str, preferably: str | None = None) -> Procedure:

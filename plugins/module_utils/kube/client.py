@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib.util
 import json
 import ssl
 from collections.abc import Mapping
@@ -161,6 +162,12 @@ class Kube:
         self._kinds |= {(api_version, item["kind"]): item for item in resources if "/" not in item["name"]}
 
 
+def require_library() -> None:
+    """For a plan that would otherwise meet its absence only after the cluster is built."""
+    if importlib.util.find_spec("kubernetes") is None:
+        raise MissingLibrary("kubernetes")
+
+
 def _open(access: Access) -> Any:
     try:
         from kubernetes.client import ApiClient, Configuration
@@ -192,7 +199,12 @@ def _open(access: Access) -> Any:
     elif address.username:
         login = f"{unquote(address.username)}:{unquote(address.password or '')}"
         configuration.proxy_headers = make_headers(proxy_basic_auth=login)
-    client = ApiClient(configuration)
+    try:
+        client = ApiClient(configuration)
+    except ValueError:  # its message would quote the proxy's password
+        raise Failure(
+            f"The kubernetes library cannot use this {address.scheme} proxy. SOCKS needs version 37."
+        ) from None
     client.user_agent = FIELD_MANAGER
     client.rest_client.pool_manager.connection_pool_kw.update(ssl_context=access.tls_context(), ca_certs=None)
     # The library's own discovery reads every group, and keeps a cache file that all users of a machine share.

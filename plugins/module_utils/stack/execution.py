@@ -137,6 +137,11 @@ class Execution:
         return self.results[name].outcome.has_work or any(result.applied for result in upstream)
 
     def _apply(self, name: str) -> None:
+        if not self.procedure.takes_lease:
+            result = self.results[name] = StepResult(applied=True)
+            run = Run(planning=False, progress=self.progress)
+            self._act(self.site.with_run(run, afresh=True), name, run, result)
+            return
         lease = self._lease()
         if self.has_lease:
             lease.renew()

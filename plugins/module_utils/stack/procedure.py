@@ -54,6 +54,7 @@ class Procedure:
     prepare: Callable[[Doc], Doc] = _as_given
     prefixes: tuple[str, ...] = ("rosa_",)  # of its variables; only the first is taken off
     confirms: Callable[[Options], Iterable[str]] = lambda _: ()  # problems for a real run only
+    takes_lease: bool = True  # False for one that changes nothing in AWS or OCM
 
     def step(self, name: str) -> Step:
         return next(step for step in self.steps if step.name == name)

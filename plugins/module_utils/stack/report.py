@@ -17,7 +17,8 @@ def report_lines(execution: Execution) -> list[str]:
     elif outcome.changes:
         lines = [f"Plan for {name}:", *change_lines(outcome.changes)]
         lines.append("Plan: {create} to create, {update} to change, {delete} to delete.".format(**counts))
-        lines.append(f"Note: a real run also keeps its record and lease in SSM, under {ROOT}{name}/.")
+        if execution.procedure.takes_lease:
+            lines.append(f"Note: a real run also keeps its record and lease in SSM, under {ROOT}{name}/.")
     else:
         lines = [f"Plan for {name}: no changes."]
     postponed: dict[str, list[str]] = {}

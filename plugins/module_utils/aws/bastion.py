@@ -1,0 +1,118 @@
+"""A host in the VPC that is reached only through Systems Manager, and its instance profile."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime, timedelta
+
+from ..core.documents import Doc
+from ..core.fields import Field, contained, ignored
+from .ec2 import Ec2Resource, Ec2Type, normalised, state_of
+from .tags import TAGS, Tagged, to_list, to_map
+
+INSTANCE = Ec2Type("instance", "describe_instances", "Reservations", "InstanceId", "instance-id")
+
+# Not the minimal image, which has no agent.
+_IMAGE_PARAMETER = "/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64"
+_NEW = timedelta(hours=1)
+
+
+class BastionProfile(Tagged):
+    kind = "instance profile"
+    computed = ()
+    fields = (
+        Field("iam_path", "Path", same=ignored, default="/"),
+        Field("roles", same=contained, later=True),
+        TAGS,
+    )
+
+    def read(self) -> Doc | None:
+        found = self.aws.find("iam", "get_instance_profile", InstanceProfileName=self.name)
+        if found is None:
+            return None
+        profile = found["InstanceProfile"]
+        return {
+            **profile,
+            "tags": to_map(profile.get("Tags")),
+            "roles": [role["RoleName"] for role in profile["Roles"]],
+        }
+
+    def create(self, values: Doc) -> Doc:
+        params = {"InstanceProfileName": self.name, "Path": values["iam_path"], "Tags": to_list(values["tags"])}
+        self.aws.create("iam", "create_instance_profile", **params)
+        return {**self.body(values), "roles": []}
+
+    def update(self, live: Doc, changes: Doc) -> None:
+        for role in changes.get("roles", ()):
+            # A profile holds one role, so the limit is how a repeat is answered.
+            done = ["LimitExceeded"]
+            self.aws.change(
+                "iam", "add_role_to_instance_profile", done=done, InstanceProfileName=self.name, RoleName=role
+            )
+        if "tags" in changes:
+            self.aws.change("iam", "tag_instance_profile", InstanceProfileName=self.name, Tags=to_list(changes["tags"]))
+
+    def delete(self, live: Doc) -> None:
+        for role in live["roles"]:
+            self.aws.delete("iam", "remove_role_from_instance_profile", InstanceProfileName=self.name, RoleName=role)
+        self.aws.delete("iam", "delete_instance_profile", InstanceProfileName=self.name, busy=["DeleteConflict"])
+
+
+class Bastion(Ec2Resource):
+    kind = "bastion"
+    type = INSTANCE
+    lingers = True
+    fields = (
+        Field("bastion_instance_type", "InstanceType", fixed=True, default="t3.micro"),
+        Field("vpc_id", "VpcId", fixed=True),
+        Field("subnet_id", "SubnetId", same=ignored),
+        Field("security_group_id", same=ignored),
+        Field("instance_profile", same=ignored),
+        TAGS,
+    )
+
+    def way_out(self) -> str:
+        return "remove the bastion and make it again"
+
+    def create(self, values: Doc) -> Doc:
+        interface = {
+            "DeviceIndex": 0,
+            "SubnetId": values["subnet_id"],
+            "Groups": [values["security_group_id"]],
+            "AssociatePublicIpAddress": False,
+            "DeleteOnTermination": True,
+        }
+        disk = {"VolumeType": "gp3", "VolumeSize": 8, "Encrypted": True, "DeleteOnTermination": True}
+        answer = self.aws.create(
+            "ec2",
+            "run_instances",
+            ImageId=self.aws.read("ssm", "get_parameter", Name=_IMAGE_PARAMETER)["Parameter"]["Value"],
+            InstanceType=values["bastion_instance_type"],
+            MinCount=1,
+            MaxCount=1,
+            NetworkInterfaces=[interface],
+            IamInstanceProfile={"Name": values["instance_profile"]},
+            MetadataOptions={"HttpTokens": "required", "HttpEndpoint": "enabled"},
+            BlockDeviceMappings=[{"DeviceName": "/dev/xvda", "Ebs": disk}],
+            TagSpecifications=[
+                {"ResourceType": kind, "Tags": to_list(values["tags"])} for kind in ("instance", "volume")
+            ],
+        )
+        return {**normalised(INSTANCE, answer["Instances"][0]), "tags": values["tags"]}
+
+    def delete(self, live: Doc) -> None:
+        self.aws.delete("ec2", "terminate_instances", InstanceIds=[live["id"]])
+
+    def leaving(self, live: Doc) -> str | None:
+        return "shutting down" if state_of(live) == "shutting-down" else None
+
+    def pending(self, live: Doc) -> str | None:
+        """One that its user has stopped, or that lost touch long after its start, holds up no run."""
+        if state_of(live) == "pending":
+            return "starting"
+        if state_of(live) != "running" or datetime.now(UTC) - live["LaunchTime"] > _NEW:
+            return None
+        only = [{"Key": "InstanceIds", "Values": [live["id"]]}]
+        agents = self.aws.items("ssm", "describe_instance_information", "InstanceInformationList", Filters=only)
+        if any(agent["PingStatus"] == "Online" for agent in agents):
+            return None
+        return "its agent is not online; the subnet needs a NAT route, or the ssm and ssmmessages endpoints"

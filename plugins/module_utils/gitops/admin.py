@@ -1,0 +1,86 @@
+"""The short-lived admin: an htpasswd provider with one user, who is in cluster-admins while one errand lasts."""
+
+from __future__ import annotations
+
+import contextlib
+import secrets
+from collections.abc import Iterator
+
+from ..context import Context
+from ..core.errors import Failure
+from ..core.names import digest
+from ..core.run import Run
+from ..ocm.cluster_ref import ClusterRef
+from ..ocm.identity import GroupMember, HtpasswdProvider, IdentityProvider
+from ..ocm.parts import ClusterApi
+
+ADMINS = "cluster-admins"
+
+# In the record while one may exist, so that the run after a kill looks for it whatever its inputs are.
+_CONCERN = "bootstrap/admin"
+
+
+def prefix(context: Context) -> str:
+    """One for each cluster that we act for: spokes share a hub, and must not remove each other's admin there."""
+    return f"rosette-bootstrap-{digest(context.options['cluster_name'])}-"
+
+
+@contextlib.contextmanager
+def short_lived(context: Context, cluster: ClusterRef) -> Iterator[tuple[str, str]]:
+    """Yields the name and password. The name is new each time, as a user left by another provider cannot log in."""
+    name, password = prefix(context) + secrets.token_hex(4), f"Aa1-{secrets.token_urlsafe(24)}"
+    context.secrets.add(password)
+    api = ClusterApi(context.ocm, cluster, context.with_run(context.run, afresh=True).seen, None)
+    # It is gone by the end, so it is not among the run's changes.
+    aside = Run(planning=False, guard=context.run.guard)
+    _note(context, cluster.id, present=True)
+    try:
+        _remove(context, cluster, aside)
+        context.run.progress(f"adding the short-lived admin {name} to {cluster.name}")
+        aside.ensure(HtpasswdProvider(api, name, {"users": [{"username": name, "password": password}]}))
+        aside.ensure(GroupMember(api, f"{ADMINS}/{name}"))
+        yield name, password
+    finally:
+        try:
+            _remove(context, cluster, Run(planning=False))  # unguarded: also by a run that has lost its lease
+        except Failure as failure:
+            raise AdminLeft(
+                f"The short-lived admin {name} is still on {cluster.name}: {failure}\n"
+                "Run the same command again, which removes it."
+            ) from None
+        _note(context, cluster.id, present=False)
+
+
+class AdminLeft(Failure):
+    """Never to be made a warning."""
+
+
+def sweep(context: Context) -> None:
+    """Remove what a killed run left."""
+    for cluster_id in context.record.get(_CONCERN).get("clusters", ()):
+        live = context.ocm.find(f"/clusters/{cluster_id}")
+        if live is not None and live.get("state") != "uninstalling":
+            if live.get("state") != "ready":  # OCM takes no change to it now, so the note stays
+                continue
+            _remove(context, ClusterRef.of(live), context.run)
+        if context.run.planning:
+            context.run.outcome.waits.append("the clean-up after an interrupted bootstrap")
+        else:
+            _note(context, cluster_id, present=False)
+
+
+def _remove(context: Context, cluster: ClusterRef, run: Run) -> None:
+    api, ours = ClusterApi(context.ocm, cluster, context.with_run(run, afresh=True).seen, None), prefix(context)
+    members = [GroupMember(api, f"{ADMINS}/{user['id']}") for user in api.items(f"groups/{ADMINS}/users")]
+    for member in members:
+        if member.username.startswith(ours):
+            run.remove(member)
+    for name in IdentityProvider.names(api):
+        if name.startswith(ours):
+            run.remove(IdentityProvider(api, name))
+
+
+def _note(context: Context, cluster_id: str, *, present: bool) -> None:
+    others = set(context.record.get(_CONCERN).get("clusters", ())) - {cluster_id}
+    clusters = sorted(others | {cluster_id} if present else others)
+    context.record.put(_CONCERN, {"clusters": clusters} if clusters else {})

@@ -1,0 +1,5 @@
+---
+- name: Leave the ACM hub and drain Karpenter's nodes
+  rosette.aws.stage:
+    step: withdraw
+  delegate_to: "{{ rosa_api_delegate_to | default(inventory_hostname, true) }}"

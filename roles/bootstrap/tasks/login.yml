@@ -1,0 +1,4 @@
+---
+- name: Write the kubeconfig
+  rosette.aws.stage:
+    step: kubeconfig
