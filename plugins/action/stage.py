@@ -54,7 +54,7 @@ class ActionModule(ControllerAction):
         warnings = [text for text in execution.outcome().warnings if text not in warned] + execution.site.deprecations()
         spelt = (without_url_passwords(f"{self._host}: {self._inputs.spell(text)}") for text in warnings)
         # Outputs hold no secret, and a short one would mask parts of their ids.
-        outputs = {key: result.pop(key) for key in ("ansible_facts", "ansible_stats") if key in result}
+        outputs: Doc = {key: result.pop(key) for key in ("ansible_facts", "ansible_stats") if key in result}
         return {**finished(result, spelt, self._inputs.secrets | execution.site.secrets), **outputs}
 
     def _procedure(self, saved: Doc) -> Procedure:

@@ -60,7 +60,7 @@ def read_inputs(variables: Mapping[str, Any], host: str, prefixes: tuple[str, ..
     options: Doc = {}
     for name, spec in specs.items():
         option, before = name.removeprefix(prefix), len(converter.problems)
-        value = variables[name] if name in variables else spec.get("default")  # noqa: SIM401
+        value = variables[name] if name in variables else spec.get("default")
         value = _NULL_MEANS.get(option) if value is None and name in variables else value
         options[option] = _with_text_maps(converter, option, converter.convert(option, value, spec))
         if spec.get("required") and options[option] is None and len(converter.problems) == before:

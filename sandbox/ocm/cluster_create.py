@@ -90,7 +90,10 @@ def _check_topology(doc: Doc) -> None:
     if doc["hypershift"]["enabled"]:
         require(region["supports_hypershift"], f"Region '{region['id']}' has no hosted control planes")
         require(doc["multi_az"], "A hosted control plane is always 'multi_az'")
-        require(aws.get("billing_account_id"), "Attribute 'aws.billing_account_id' is required")
+        if region["govcloud"]:
+            require(not aws.get("billing_account_id"), "GovCloud clusters take no billing account")
+        else:
+            require(aws.get("billing_account_id"), "Attribute 'aws.billing_account_id' is required")
         require(
             doc["etcd_encryption"] or not dig(aws, "etcd_encryption.kms_key_arn"),
             "The etcd key needs 'etcd_encryption'",

@@ -75,7 +75,7 @@ class Bucket(Tagged):
         reads = {"tags": ("get_bucket_tagging", "TagSet"), **{k: v for k, v in _SETTINGS.items() if k in self.wanted}}
         found = dict(zip(reads, each(lambda read: dig(self._find(read[0]), read[1]), reads.values()), strict=True))
         rules = found.get("retention_days") or []
-        ours = next((rule for rule in rules if rule.get("ID") == _EXPIRY_RULE and rule["Status"] == "Enabled"), {})
+        ours: Doc = next((rule for rule in rules if rule.get("ID") == _EXPIRY_RULE and rule["Status"] == "Enabled"), {})
         return {
             "region": head.get("BucketRegion"),
             "tags": to_map(found["tags"]),

@@ -10,6 +10,7 @@ import threading
 
 from ..core.documents import Doc
 from ..core.errors import Failure, Uncertain
+from ..core.fields import Field
 from ..core.parallel import Once
 from ..core.resource import Resource
 from ..core.waiting import retrying
@@ -92,7 +93,7 @@ class Record:
 
 
 class RecordEntry(Resource):
-    """One concern, for a destroy to list and remove."""
+    """One concern, for a run to list and remove."""
 
     kind = "record"
 
@@ -106,3 +107,22 @@ class RecordEntry(Resource):
 
     def delete(self, live: Doc) -> None:
         self.record.put(self.concern, {})
+
+
+class RecordRest(Resource):
+    """What a destroy leaves of the record until last. It is removed in the order given."""
+
+    kind = "record"
+    fields = (Field("concerns"),)
+
+    def __init__(self, record: Record, concerns: list[str]) -> None:
+        super().__init__(record.path)
+        self.record = record
+        self.concerns = concerns
+
+    def read(self) -> Doc | None:
+        return {"concerns": self.concerns} if self.concerns else None
+
+    def delete(self, live: Doc) -> None:
+        for concern in self.concerns:
+            self.record.put(concern, {})

@@ -57,7 +57,7 @@ class Role(Tagged):
         if found is None:
             return None
         names = list(self.wanted.get("inline_policies", {}))
-        attached, *documents = together(self._attached, *(lambda name=name: self._inline(name) for name in names))  # type: ignore[misc]
+        attached, *documents = together(self._attached, *(lambda name=name: self._inline(name) for name in names))
         inline = {name: policy for name, policy in zip(names, documents, strict=True) if policy}
         return {
             **found["Role"],

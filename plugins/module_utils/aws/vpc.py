@@ -27,6 +27,16 @@ DNS_ATTRIBUTES = {"dns_support": "EnableDnsSupport", "dns_hostnames": "EnableDns
 IN_USE = ("DependencyViolation", "InvalidGroup.InUse")
 
 
+def summary(subnet: Doc) -> Doc:
+    """A subnet, as components hand it on."""
+    return {
+        "id": subnet["id"],
+        "vpc_id": subnet["VpcId"],
+        "zone": subnet["AvailabilityZone"],
+        "cidr": subnet["CidrBlock"],
+    }
+
+
 def dns_attributes(aws: Aws, vpc_id: str) -> Doc:
     def read(attribute: str) -> bool:
         answer = aws.read("ec2", "describe_vpc_attribute", VpcId=vpc_id, Attribute=attribute[0].lower() + attribute[1:])
@@ -69,7 +79,7 @@ def _occupants(resource: Ec2Resource, vpc_id: str) -> list[str]:
 class Vpc(Ec2Resource):
     kind = "VPC"
     type = VPC
-    fields = (
+    fields: tuple[Field, ...] = (
         Field("vpc_cidr", "CidrBlock", fixed=True),
         Field("dns_support", later=True),
         Field("dns_hostnames", later=True),

@@ -34,7 +34,7 @@ class Resource:
     kind = ""
     fields: tuple[Field, ...] = ()
     computed: tuple[str, ...] = ("id",)  # paths that only the service can fill in
-    tenure = Tenure.DERIVED
+    tenure: Tenure = Tenure.DERIVED
     memory: Memory | None = None
     tracked = False  # it can carry no mark, so `memory` notes that we added it
     minutes: float = 10  # how long `pending`, and a deletion that lingers, may last

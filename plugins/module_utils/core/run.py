@@ -42,6 +42,7 @@ class Run:
         self.progress = progress
         self.guard = guard  # raises if this run may no longer write
         self.restoring = False  # make and complete what is missing, and leave the rest as it is
+        self.tolerant = False  # what is borrowed already serves a cluster, so what it lacks is only a warning
         self.outcome = Outcome()
 
     def refuse(self, *problems: str) -> None:
@@ -49,6 +50,10 @@ class Run:
         if problems and not self.planning:
             raise Failure("\n".join(problems))
         self.outcome.problems.extend(problems)
+
+    def report_lacks(self, *lacks: str) -> None:
+        """What the owner of something borrowed must add."""
+        (self.warn if self.tolerant else self.refuse)(*lacks)
 
     def warn(self, *warnings: str) -> None:
         self.outcome.warnings.extend(warnings)
@@ -65,7 +70,8 @@ class Run:
         if live is not None and (state := resource.leaving(live)):
             self._await_gone(resource, live, state)
             live = None
-        return self._settle(resource, self._create(resource) if live is None else self._update(resource, live))
+        live = self._create(resource) if live is None else self._update(resource, live)
+        return self.settle(resource, live) if resource.waits else live
 
     def remove(self, resource: Resource) -> None:
         """Delete the resource if it exists and is ours."""
@@ -91,7 +97,8 @@ class Run:
         """A feature that is on, off, or not mentioned. The last stays as it is, unless the run prunes."""
         if wanted:
             return self.ensure(resource)
-        if wanted is False or self.prune:
+        memory = resource.memory if resource.tracked else None
+        if wanted is False or (self.prune and (memory is None or resource.name in memory.added(resource.kind))):
             self.remove(resource)
         elif (live := resource.read()) is not None and self.manages(resource, live):
             self.outcome.undeclared.append(str(resource))
@@ -132,6 +139,22 @@ class Run:
 
         wait_for(what, guarded, minutes, self.progress)
 
+    def settle(self, resource: Resource, live: Doc) -> Doc:
+        """Wait until the resource is ready, and return its latest document."""
+        if isinstance(live, _Predicted):
+            return live
+
+        def probe() -> str | None:
+            nonlocal live
+            fresh = resource.reread(live)
+            if fresh is None:
+                return "not visible"
+            live = fresh
+            return resource.pending(live)
+
+        self.wait(str(resource), resource.pending(live), probe, resource.minutes)
+        return live
+
     @staticmethod
     def manages(resource: Resource, live: Doc) -> bool:
         return resource.tenure is not Tenure.BORROWED and resource.owns(live)
@@ -143,7 +166,9 @@ class Run:
             other = f"set {resource.variable(resource.name_option)}" if resource.name_option else "rename the cluster"
             self.refuse(f"{resource} exists and was not made for this cluster. Remove it, or {other}.")
         else:
-            self.refuse(*(f"{resource} is borrowed, so it is not changed. {lack}" for lack in resource.lacks(live)))
+            self.report_lacks(
+                *(f"{resource} is borrowed, so it is not changed. {lack}" for lack in resource.lacks(live))
+            )
 
     def _create(self, resource: Resource) -> Doc:
         values = creation_values(resource)
@@ -188,7 +213,7 @@ class Run:
 
     def _send(self, resource: Resource, live: Doc, changes: Doc) -> Doc:
         if resource.settles_first:
-            live = self._settle(resource, live, force=True)
+            live = self.settle(resource, live)
 
         def update(now: Doc | None) -> Doc:
             if now is None:
@@ -213,21 +238,6 @@ class Run:
                     if (live := resource.reread(live)) is not None:
                         break
         return write(live)
-
-    def _settle(self, resource: Resource, live: Doc, *, force: bool = False) -> Doc:
-        if isinstance(live, _Predicted) or not (resource.waits or force):
-            return live
-
-        def probe() -> str | None:
-            nonlocal live
-            fresh = resource.reread(live)
-            if fresh is None:
-                return "not visible"
-            live = fresh
-            return resource.pending(live)
-
-        self.wait(str(resource), resource.pending(live), probe, resource.minutes)
-        return live
 
     def _await_gone(self, resource: Resource, live: Doc, state: str) -> None:
         def probe() -> str | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import ssl
 from pathlib import Path
 from typing import Any
@@ -157,12 +156,9 @@ class Ocm:
 
 
 def is_read(method: str, path: str, query: Options) -> bool:
-    asks = "/aws_inquiries/" in path or str(query.get("dryRun")).lower() == "true" and bool(_DRY_RUNS.search(path))
-    return method == "GET" or (method == "POST" and asks)
-
-
-# Elsewhere OCM ignores dryRun, and acts.
-_DRY_RUNS = re.compile(r"/(clusters|upgrade_policies)$")
+    # Anywhere else OCM ignores dryRun, and acts.
+    rehearses = str(query.get("dryRun")).lower() == "true" and path.endswith(("/clusters", "/upgrade_policies"))
+    return method == "GET" or (method == "POST" and (rehearses or "/aws_inquiries/" in path))
 
 
 def _answer(request: str, response: Any, repeatable: bool) -> Doc:

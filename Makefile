@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SANDBOX := $(BIN)/python -m sandbox run --
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: setup demo sandbox test lint pytest molecule
+
+setup: .venv/installed
+
+.venv/installed: requirements.txt requirements-dev.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Try: make PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+	-$(BIN)/python -m sandbox.kube.binaries
+	touch $@
+
+demo: setup
+	$(SANDBOX) sh examples/demo.sh
+
+sandbox: setup
+	$(SANDBOX) "$${SHELL:-sh}"
+
+test: lint pytest molecule
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/ansible-lint --profile production
+
+pytest: setup
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
+
+molecule: setup
+	$(SANDBOX) molecule test
+	$(BIN)/python -m sandbox run --kube -- molecule test --scenario-name gitops

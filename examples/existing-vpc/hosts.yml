@@ -1,0 +1,9 @@
+---
+# A cluster in a VPC that another team owns. The VPC is checked, and never changed or deleted.
+# Put your own subnets here, or in the environment: one private subnet for each zone, separated by commas.
+rosa:
+  hosts:
+    tenant:
+      rosa_region: us-east-1
+      rosa_private_subnet_ids: "{{ lookup('ansible.builtin.env', 'PRIVATE_SUBNET_IDS', default=undef()) }}"
+      rosa_enable_cluster_admin: true

@@ -1,0 +1,57 @@
+---
+- name: Destroy ROSA clusters
+  hosts: "{{ lookup('rosette.aws.hosts', rosa_hosts | default('rosa', true)) }}"
+  connection: local
+  gather_facts: false
+  vars:
+    ansible_python_interpreter: "{{ ansible_playbook_python }}"
+    __rosa_ends_with_report: true
+  # Preflight checks the variables, and takes forms that Ansible's own role validation would refuse.
+  tasks:
+    - name: Preflight
+      ansible.builtin.import_role:
+        name: rosette.aws.preflight
+        tasks_from: destroy
+        rolespec_validate: false
+      tags: [always]
+
+    - name: Bootstrap
+      ansible.builtin.import_role:
+        name: rosette.aws.bootstrap
+        tasks_from: destroy
+        rolespec_validate: false
+      tags: [bootstrap, cluster]
+
+    - name: Cluster
+      ansible.builtin.import_role:
+        name: rosette.aws.cluster
+        tasks_from: destroy
+        rolespec_validate: false
+      tags: [cluster]
+
+    - name: EFS
+      ansible.builtin.import_role:
+        name: rosette.aws.efs
+        tasks_from: destroy
+        rolespec_validate: false
+      tags: [efs]
+
+    - name: Network
+      ansible.builtin.import_role:
+        name: rosette.aws.network
+        tasks_from: destroy
+        rolespec_validate: false
+      tags: [network]
+
+    - name: IAM
+      ansible.builtin.import_role:
+        name: rosette.aws.iam
+        tasks_from: destroy
+        rolespec_validate: false
+      tags: [iam]
+
+    - name: Report
+      ansible.builtin.import_role:
+        name: rosette.aws.report
+        rolespec_validate: false
+      tags: [always]

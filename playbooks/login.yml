@@ -1,0 +1,16 @@
+---
+- name: Write a kubeconfig for the break-glass admin
+  hosts: "{{ lookup('rosette.aws.hosts', rosa_hosts | default('rosa', true)) }}"
+  connection: local
+  gather_facts: false
+  tasks:
+    - name: Login
+      ansible.builtin.import_role:
+        name: rosette.aws.bootstrap
+        tasks_from: login
+        rolespec_validate: false
+
+    - name: Report
+      ansible.builtin.import_role:
+        name: rosette.aws.report
+        rolespec_validate: false

@@ -1,0 +1,45 @@
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = """
+name: hosts
+short_description: A host pattern that must match (private)
+description:
+  - This plugin serves the collection's playbooks, and is no part of its public interface.
+  - Ansible skips a play that matches no host, and succeeds. With this pattern it fails instead.
+author: The rosette.aws maintainers (@rosette)
+options:
+  _terms:
+    description: A host pattern.
+    required: true
+"""
+
+EXAMPLES = """
+- name: Act on the group rosa, which must have a host
+  hosts: "{{ lookup('rosette.aws.hosts', 'rosa') }}"
+"""
+
+RETURN = """
+_raw:
+  description: The pattern.
+  type: list
+  elements: str
+"""
+
+from typing import Any
+
+from ansible.errors import AnsibleError
+from ansible.plugins.loader import lookup_loader
+from ansible.plugins.lookup import LookupBase
+
+
+class LookupModule(LookupBase):  # type: ignore[misc]
+    def run(self, terms: list[str], variables: dict[str, Any] | None = None, **options: Any) -> list[str]:
+        matcher = lookup_loader.get("ansible.builtin.inventory_hostnames", loader=self._loader, templar=self._templar)
+        if not matcher.run(terms, variables):
+            raise AnsibleError(
+                f"No host matches '{terms[0]}'. Give an inventory with -i, "
+                "with one host in that group for each cluster."
+            )
+        return terms

@@ -1,0 +1,134 @@
+"""What ROSA itself makes in the VPC: we add to some of it, and clear away what it leaves behind."""
+
+from __future__ import annotations
+
+from ..core.documents import Doc, Options, is_unknown
+from ..core.fields import Field, contained
+from ..core.resource import Resource
+from .ec2 import Ec2Type, describe, state_of
+from .endpoints import ENDPOINT, group_ids, require_success
+from .security_group import SECURITY_GROUP
+from .session import Aws
+from .tags import to_list
+from .vpc import IN_USE, INTERFACE
+
+DISCOVERY_TAG = "karpenter.sh/discovery"
+_ID_TAG = "api.openshift.com/id"
+
+
+def cluster_tag(cluster_id: str) -> str:
+    return f"kubernetes.io/cluster/{cluster_id}"
+
+
+def made_by_rosa(tags: Options, cluster_id: str) -> bool:
+    managed = tags.get(_ID_TAG) == cluster_id and tags.get("red-hat-managed") == "true"
+    return managed or tags.get(cluster_tag(cluster_id)) == "owned"
+
+
+def rosa_groups(aws: Aws, cluster_id: str) -> list[Doc]:
+    """By exact name and by tag, so that another cluster's group never matches."""
+    names = [f"{cluster_id}-default-sg", f"{cluster_id}-vpce-private-router"]
+    found = [] if is_unknown(cluster_id) else describe(aws, SECURITY_GROUP, {"group-name": names})
+    return sorted(
+        (group for group in found if made_by_rosa(group["tags"], cluster_id)), key=lambda group: group["GroupName"]
+    )
+
+
+def rosa_endpoints(aws: Aws, cluster_id: str) -> list[Doc]:
+    found = [] if is_unknown(cluster_id) else describe(aws, ENDPOINT, {f"tag:{_ID_TAG}": [cluster_id]})
+    return [endpoint for endpoint in found if made_by_rosa(endpoint["tags"], cluster_id)]
+
+
+class Found(Resource):
+    """Something in EC2 that the caller has already read."""
+
+    computed = ()
+    type: Ec2Type
+
+    def __init__(self, aws: Aws, name: str, live: Doc, wanted: Options | None = None) -> None:
+        super().__init__(name, wanted)
+        self.aws = aws
+        self.live = live
+
+    def read(self) -> Doc | None:
+        return self.live
+
+    def reread(self, live: Doc | None) -> Doc | None:
+        return next(iter(describe(self.aws, self.type, {self.type.id_filter: [self.live["id"]]})), None)
+
+
+class AddedTags(Found):
+    """Tags on something that is not ours. Removing it takes off only these."""
+
+    kind = "tags of"
+    fields = (Field("tags", same=contained),)
+
+    def values(self, live: Doc) -> Doc:
+        return {"tags": {key: value for key, value in live["tags"].items() if key in self.wanted["tags"]}}
+
+    def update(self, live: Doc, changes: Doc) -> None:
+        self.aws.change("ec2", "create_tags", Resources=[live["id"]], Tags=to_list(changes["tags"]))
+
+    def delete(self, live: Doc) -> None:
+        self.aws.delete("ec2", "delete_tags", Resources=[live["id"]], Tags=to_list(self.wanted["tags"]))
+
+
+class EndpointAccess(Found):
+    """Our security group on the endpoint of a cluster's API."""
+
+    kind = "API endpoint access"
+    type = ENDPOINT
+    fields = (Field("security_group_id"),)
+
+    def read(self) -> Doc | None:
+        return self.live if self.wanted["security_group_id"] in group_ids(self.live) else None
+
+    def values(self, live: Doc) -> Doc:
+        return dict(self.wanted)
+
+    def create(self, values: Doc) -> Doc:
+        self.aws.change(
+            "ec2",
+            "modify_vpc_endpoint",
+            VpcEndpointId=self.live["id"],
+            AddSecurityGroupIds=[values["security_group_id"]],
+        )
+        return self.live
+
+    def delete(self, live: Doc) -> None:
+        self.aws.delete(
+            "ec2",
+            "modify_vpc_endpoint",
+            VpcEndpointId=live["id"],
+            RemoveSecurityGroupIds=[self.wanted["security_group_id"]],
+        )
+
+
+class LeftoverEndpoint(Found):
+    kind = "ROSA's VPC endpoint"
+    type = ENDPOINT
+    lingers = True
+
+    def leaving(self, live: Doc) -> str | None:
+        return "deleting" if state_of(live) == "deleting" else None
+
+    def delete(self, live: Doc) -> None:
+        require_success(f"delete {self}", self.aws.delete("ec2", "delete_vpc_endpoints", VpcEndpointIds=[live["id"]]))
+
+
+class LeftoverGroup(Found):
+    kind = "ROSA's security group"
+    type = SECURITY_GROUP
+
+    def interfaces(self) -> str | None:
+        """Those that still hold the group, for a wait to show."""
+        found = describe(self.aws, INTERFACE, {"group-id": [self.live["id"]]})
+        return ", ".join(f"{item['id']} ({item.get('Description') or 'no description'})" for item in found) or None
+
+    def drop_references(self) -> None:
+        """ROSA's groups may name each other, which would keep both."""
+        if rules := [rule for rule in self.live.get("IpPermissions", ()) if rule.get("UserIdGroupPairs")]:
+            self.aws.delete("ec2", "revoke_security_group_ingress", GroupId=self.live["id"], IpPermissions=rules)
+
+    def delete(self, live: Doc) -> None:
+        self.aws.delete("ec2", "delete_security_group", busy=IN_USE, GroupId=live["id"])

@@ -1,0 +1,77 @@
+"""IAM things other than roles and policies: the OIDC provider and the load balancers' service-linked role."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from ..core.documents import Doc, is_unknown
+from ..core.fields import Field, contained
+from ..core.resource import Resource
+from .session import Aws
+from .tags import TAGS, Owner, Tagged, to_list, to_map
+
+CLIENT_IDS = ["openshift", "sts.amazonaws.com"]
+
+
+def provider_arn(aws: Aws, issuer_url: str) -> str:
+    return aws.arn("iam", f"oidc-provider/{issuer_url.removeprefix('https://')}", regional=False)
+
+
+class OidcProvider(Tagged):
+    """Its thumbprint is never compared: IAM trusts the issuer's certificate authority."""
+
+    kind = "OIDC provider"
+    computed = ()
+    fields = (Field("client_ids", "ClientIDList", same=contained), TAGS)
+    name_option = "oidc_config_id"
+
+    def __init__(self, owner: Owner, issuer_url: str, thumbprint: Callable[[], str] = str) -> None:
+        wanted = {"client_ids": CLIENT_IDS, "tags": {"red-hat-managed": "true"}}
+        super().__init__(owner, issuer_url.removeprefix("https://"), "oidc-provider", wanted)
+        self.arn = provider_arn(owner.aws, issuer_url)
+        self.thumbprint = thumbprint
+
+    def read(self) -> Doc | None:
+        found = None if is_unknown(self.arn) else self.aws.find("iam", "get_open_id_connect_provider", **self._address)
+        return found and {**found, "tags": to_map(found.get("Tags"))}
+
+    def lacks(self, live: Doc) -> Iterable[str]:
+        return [f"Add the client id {item} to it." for item in CLIENT_IDS if item not in live["ClientIDList"]]
+
+    def create(self, values: Doc) -> Doc:
+        params = {"ClientIDList": CLIENT_IDS, "ThumbprintList": [self.thumbprint()], "Tags": to_list(values["tags"])}
+        self.aws.create("iam", "create_open_id_connect_provider", Url=f"https://{self.name}", **params)
+        return self.body(values)
+
+    def update(self, live: Doc, changes: Doc) -> None:
+        for client_id in set(changes.get("client_ids", ())) - set(live["ClientIDList"]):
+            self.aws.change("iam", "add_client_id_to_open_id_connect_provider", ClientID=client_id, **self._address)
+        if "tags" in changes:
+            self.aws.change("iam", "tag_open_id_connect_provider", Tags=to_list(changes["tags"]), **self._address)
+
+    def delete(self, live: Doc) -> None:
+        self.aws.delete("iam", "delete_open_id_connect_provider", **self._address)
+
+    @property
+    def _address(self) -> Doc:
+        return {"OpenIDConnectProviderArn": self.arn}
+
+
+class LoadBalancingRole(Resource):
+    """An account that never had a load balancer lacks it, and ROSA cannot make it. It is AWS's, so it is never
+    removed.
+    """
+
+    kind = "service-linked role"
+    computed = ()
+
+    def __init__(self, aws: Aws) -> None:
+        super().__init__("AWSServiceRoleForElasticLoadBalancing")
+        self.aws = aws
+
+    def read(self) -> Doc | None:
+        return self.aws.find("iam", "get_role", RoleName=self.name)
+
+    def create(self, values: Doc) -> Doc:
+        service = "elasticloadbalancing.amazonaws.com"
+        return self.aws.change("iam", "create_service_linked_role", done=["InvalidInput"], AWSServiceName=service)

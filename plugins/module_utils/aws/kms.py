@@ -1,0 +1,121 @@
+"""A KMS key and its alias.
+
+A key keeps AWS's default policy, and roles are given their rights on their own side. A role named in a key policy
+loses them for good when it is deleted and made again, which would break a rebuild.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from ..core.documents import Doc
+from ..core.fields import Field
+from ..core.resource import Resource, Tenure
+from .tags import CLUSTER_TAG, RESOURCE_TAG, TAGS, Owner, Tagged, to_list, to_map
+
+# The condition on which ROSA's managed policies allow the use of a key.
+RED_HAT_TAG = {"red-hat": "true"}
+_TAG_NAMES = ("TagKey", "TagValue")
+
+
+class Key(Tagged):
+    kind = "KMS key"
+    computed = ("Arn",)
+    fields = (Field("enabled", "Enabled", later=True), Field("rotation", later=True), TAGS)
+    deletion_window = 30
+    needs_red_hat_tag = False
+    searches = True  # by tag, for a key that a stopped run left without its alias
+
+    def __init__(self, owner: Owner, use: str, arn: str | None = None) -> None:
+        self.alias = f"alias/{owner.cluster}-{use}"
+        wanted = {"enabled": True, "rotation": True, "tags": RED_HAT_TAG}
+        super().__init__(owner, arn or self.alias.removeprefix("alias/"), f"{use}-key", wanted)
+        self.arn = arn
+        self.tenure = Tenure.BORROWED if arn else Tenure.DERIVED
+
+    @cached_property
+    def found(self) -> Doc | None:
+        return self.reread(None)
+
+    def read(self) -> Doc | None:
+        return self.found
+
+    def reread(self, live: Doc | None) -> Doc | None:
+        key = self._describe(self.arn or (live["Arn"] if live else self.alias))
+        if key is not None or self.arn or live or not self.searches:
+            return key
+        mark = [{"Key": CLUSTER_TAG, "Values": [self.owner.cluster]}, {"Key": RESOURCE_TAG, "Values": [self.purpose]}]
+        tagged = self.aws.items(
+            "resourcegroupstaggingapi",
+            "get_resources",
+            "ResourceTagMappingList",
+            TagFilters=mark,
+            ResourceTypeFilters=["kms"],
+        )
+        return next(filter(None, (self._describe(item["ResourceARN"]) for item in tagged)), None)
+
+    def values(self, live: Doc) -> Doc:
+        status = self.aws.read("kms", "get_key_rotation_status", KeyId=live["Arn"])
+        return super().values({**live, "rotation": status["KeyRotationEnabled"]})
+
+    def lacks(self, live: Doc) -> Iterable[str]:
+        if not live["Enabled"] or live.get("KeySpec", "SYMMETRIC_DEFAULT") != "SYMMETRIC_DEFAULT":
+            yield "It must be an enabled, symmetric key."
+        if self.needs_red_hat_tag and live["tags"].get("red-hat") != "true":
+            yield "Tag it red-hat=true, or ROSA's roles may not use it."
+
+    def create(self, values: Doc) -> Doc:
+        description = f"{self.purpose} of ROSA cluster {self.owner.cluster}"
+        answer = self.aws.create(
+            "kms", "create_key", Description=description, Tags=to_list(values["tags"], *_TAG_NAMES)
+        )
+        return {**answer["KeyMetadata"], "tags": values["tags"]}
+
+    def update(self, live: Doc, changes: Doc) -> None:
+        if "enabled" in changes and not live["Enabled"]:
+            self.aws.change("kms", "enable_key", KeyId=live["Arn"])
+        if "rotation" in changes:
+            self.aws.change("kms", "enable_key_rotation", KeyId=live["Arn"])
+        if "tags" in changes:
+            self.aws.change("kms", "tag_resource", KeyId=live["Arn"], Tags=to_list(changes["tags"], *_TAG_NAMES))
+
+    def delete(self, live: Doc) -> None:
+        schedule = {"KeyId": live["Arn"], "PendingWindowInDays": self.deletion_window}
+        self.aws.delete("kms", "schedule_key_deletion", done=["KMSInvalidStateException"], **schedule)
+
+    def _describe(self, key_id: str) -> Doc | None:
+        found = self.aws.find("kms", "describe_key", KeyId=key_id)
+        if found is None or found["KeyMetadata"]["KeyState"] == "PendingDeletion":
+            return None
+        key = found["KeyMetadata"]
+        # KMS lists no tags across accounts.
+        foreign = key["Arn"].split(":")[4] != self.aws.caller.account
+        tags = [] if foreign else self.aws.items("kms", "list_resource_tags", "Tags", KeyId=key["Arn"])
+        return {**key, "tags": RED_HAT_TAG if foreign else to_map(tags, *_TAG_NAMES)}
+
+
+class Alias(Resource):
+    """It takes no tags, and is ours if its key is."""
+
+    kind = "KMS alias"
+    computed = ()
+    fields = (Field("key", "Arn"),)
+
+    def __init__(self, key: Key, key_arn: str | None = None) -> None:
+        super().__init__(key.alias, {"key": key_arn})
+        self.aws = key.aws
+
+    def read(self) -> Doc | None:
+        found = self.aws.find("kms", "describe_key", KeyId=self.name)
+        return found and found["KeyMetadata"]
+
+    def create(self, values: Doc) -> Doc:
+        self.aws.create("kms", "create_alias", AliasName=self.name, TargetKeyId=values["key"])
+        return self.body(values)
+
+    def update(self, live: Doc, changes: Doc) -> None:
+        self.aws.change("kms", "update_alias", AliasName=self.name, TargetKeyId=changes["key"])
+
+    def delete(self, live: Doc) -> None:
+        self.aws.delete("kms", "delete_alias", AliasName=self.name)

@@ -1,0 +1,99 @@
+"""The cluster autoscaler. HCP always has one, which can only be changed. Classic has one only when it is made."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from ..core.documents import Doc, Options
+from ..core.fields import Field, equal, same_items
+from .parts import ClusterApi, Part
+
+DURATION = re.compile(r"(\d+(?:\.\d+)?)(ms|h|m|s)")
+_SECONDS = {"h": 3600, "m": 60, "s": 1, "ms": 0.001}
+
+
+def seconds(duration: str | None) -> float:
+    return sum(float(count) * _SECONDS[unit] for count, unit in DURATION.findall(duration or ""))
+
+
+def _duration(option: str, path: str = "") -> Field:
+    return Field(option, path, same=lambda wanted, live: seconds(wanted) == seconds(live))
+
+
+def _limit(resource: str, bound: str) -> Field:
+    return Field(f"{bound}_{resource}", f"resource_limits.{resource}.{bound}")
+
+
+HOSTED = (
+    Field("max_pod_grace_period"),
+    Field("pod_priority_threshold"),
+    _duration("max_node_provision_time"),
+    Field("max_nodes_total", "resource_limits.max_nodes_total"),
+)
+CLASSIC_ONLY = (
+    Field("balance_similar_node_groups"),
+    Field("balancing_ignored_labels", same=same_items),
+    Field("skip_nodes_with_local_storage"),
+    Field("ignore_daemonsets_utilization"),
+    Field("log_verbosity"),
+    *(_limit(resource, bound) for resource in ("cores", "memory") for bound in ("min", "max")),
+    Field(
+        "gpus",
+        "resource_limits.gpus",
+        same=same_items,
+        encode=lambda gpus: [{"type": gpu["type"], "range": {"min": gpu["min"], "max": gpu["max"]}} for gpu in gpus],
+        decode=lambda gpus: [{"type": gpu["type"], "min": 0, "max": 0, **gpu.get("range", {})} for gpu in gpus],
+    ),
+    Field("scale_down_enabled", "scale_down.enabled"),
+    Field(
+        "scale_down_utilization_threshold",
+        "scale_down.utilization_threshold",
+        same=equal,
+        encode="{:f}".format,
+        decode=lambda text: float(text or 0),
+    ),
+    *(
+        _duration(f"scale_down_{name}", f"scale_down.{name}")
+        for name in ("unneeded_time", "delay_after_add", "delay_after_delete", "delay_after_failure")
+    ),
+)
+HOSTED_DEFAULTS = {
+    "max_pod_grace_period": 600,
+    "pod_priority_threshold": -10,
+    "max_node_provision_time": "15m",
+    "max_nodes_total": 0,
+}
+
+
+class Autoscaler(Part):
+    kind = "autoscaler"
+    computed = ()
+
+    def __init__(self, api: ClusterApi, options: Options | None = None) -> None:
+        self.fields = HOSTED if api.cluster.hosted else HOSTED + CLASSIC_ONLY
+        super().__init__(api, "settings", options)
+
+    def read(self) -> Doc | None:
+        return self.api.find("autoscaler") or (self.body(HOSTED_DEFAULTS) if self.api.cluster.hosted else None)
+
+    def reread(self, live: Doc | None) -> Doc | None:
+        return self.read()
+
+    def objections(self, live: Doc | None, changes: Doc) -> Iterable[str]:
+        if not self.api.cluster.hosted:
+            return
+        if 0 < changes.get("max_pod_grace_period", 0) < 600:
+            yield f"{self.variable('max_pod_grace_period')}: HCP takes 0, or at least 600."
+        if not seconds("15m") <= seconds(changes.get("max_node_provision_time", "15m")) <= seconds("60m"):
+            yield f"{self.variable('max_node_provision_time')}: HCP takes 15m to 60m."
+
+    def create(self, values: Doc) -> Doc:
+        return self.api.post("autoscaler", self.body(values))
+
+    def update(self, live: Doc, changes: Doc) -> Doc | None:
+        """With the live values too, as Red Hat's clients send it."""
+        return super().update(live, self.with_live(live, changes))
+
+    def path(self, live: Doc) -> str:
+        return "autoscaler"

@@ -1,0 +1,219 @@
+"""The cluster itself, HCP or Classic, and the two switches that have calls of their own."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterable
+
+from ..core.documents import UNKNOWN, Doc, Options, dig, is_unknown, merged
+from ..core.errors import Failure, ServiceError
+from ..core.fields import Field
+from ..core.resource import Resource
+from ..core.waiting import retrying
+from . import cluster_fields
+from .client import Ocm, segment
+from .cluster_ref import MARK, find_cluster
+from .parts import ClusterApi, aws_lag
+from .versions import group_of, version_id
+
+_ASLEEP = ("powering_down", "hibernating")
+_LOG_LINES = 20
+
+
+class Cluster(Resource):
+    kind = "cluster"
+    computed = ("id", "state", "api.url", "console.url", "dns.base_domain")
+    settles_first = True
+    lingers = True
+
+    def __init__(self, ocm: Ocm, name: str, live: Doc | None, options: Options, *, hosted: bool) -> None:
+        self.fields = cluster_fields.HOSTED if hosted else cluster_fields.CLASSIC
+        super().__init__(name, {field.option: dig(options, field.option) for field in self.fields})
+        self.ocm = ocm
+        self.hosted = hosted
+        self.creator_arn = ""
+        self.rehearses = False  # ask OCM for a dry run, which needs the roles and subnets to exist
+        self._live = live
+        self._deleting = False
+
+    def read(self) -> Doc | None:
+        return self._live
+
+    def reread(self, live: Doc | None) -> Doc | None:
+        return self.ocm.find(_path(live)) if live else find_cluster(self.ocm, self.name, by_name_only=True)
+
+    def variable(self, option: str) -> str:
+        return "`external_auth_providers`" if option.startswith("external_auth") else super().variable(option)
+
+    def way_out(self) -> str:
+        return "destroy the cluster and build it again"
+
+    def values(self, live: Doc) -> Doc:
+        values = super().values(live)
+        if self.hosted and not self.wanted.get("etcd_encryption"):
+            # HCP always encrypts etcd, and may say so without a key of the customer's.
+            values["etcd_encryption"] = bool(values["etcd_kms_key_arn"])
+        if values.get("zero_egress") and values["no_proxy"] and "no_proxy" in self.wanted:
+            inquired = self.ocm.get(_path(live), fetch_service_inquiries=True)
+            added = set(dig(inquired, "aws.zero_egress.no_proxy_default_domains") or ()) - set(self.wanted["no_proxy"])
+            values["no_proxy"] = [host for host in values["no_proxy"] if host not in added]
+        return values
+
+    def predict(self, live: Doc | None, changes: Options) -> Doc:
+        if live is not None:
+            return super().predict(live, changes)
+        known = merged(self._creation_body({**changes, "admin_credentials": None}), {"version": self._version(changes)})
+        return merged(super().predict(None, {"base_dns_domain": changes.get("base_dns_domain")}), known)
+
+    def objections(self, live: Doc | None, changes: Doc) -> Iterable[str]:
+        if live is None:
+            yield from self._rehearse(changes)
+            return
+        has_public_subnet = len(dig(live, "aws.subnet_ids") or ()) > len(dig(live, "nodes.availability_zones") or ())
+        if changes.get("private") is False and not has_public_subnet:
+            yield f"`private`: {self} has no public subnet, and its subnets are fixed, so it cannot go public."
+        offered = dig(live, "version.available_channels")
+        if "channel" in changes and offered and changes["channel"] not in offered:
+            yield f"`channel`: {self} cannot move to {changes['channel']}. Its version is in {', '.join(offered)}."
+
+    def removal_objections(self, live: Doc) -> Iterable[str]:
+        if dig(self.ocm.find(f"{_path(live)}/delete_protection"), "enabled"):
+            yield f"`enable_termination_protection`: {self} is protected. Set it to false and apply that first."
+
+    def pending(self, live: Doc) -> str | None:
+        state = live.get("state")
+        if state == "error":
+            raise Failure(self._post_mortem(live, "install", "Destroy it, mend the cause and build again."))
+        if state == "uninstalling" or state in _ASLEEP:
+            raise Failure(f"{self} ({live['id']}) is {state}, so it cannot be changed now.")
+        return None if state == "ready" else _status(live)
+
+    def leaving(self, live: Doc) -> str | None:
+        if self._deleting and live.get("state") == "error":
+            raise Failure(self._post_mortem(live, "uninstall", "Mend the cause and run the same command again."))
+        self._deleting = self._deleting or live.get("state") == "uninstalling"
+        return _status(live) if live.get("state") == "uninstalling" else None
+
+    def create(self, values: Doc) -> Doc:
+        return retrying(lambda: self.ocm.post("/clusters", self._creation_body(values)), aws_lag)
+
+    def update(self, live: Doc, changes: Doc) -> Doc:
+        now = {**self.values(live), **changes}
+        if changes.keys() & {"http_proxy", "https_proxy"} and not (now["http_proxy"] or now["https_proxy"]):
+            changes = {**changes, "http_proxy": "", "https_proxy": "", "no_proxy": []}  # OCM takes them only together
+        if "properties" in changes:  # the map is replaced whole
+            changes = {**changes, "properties": {**live.get("properties", {}), **changes["properties"]}}
+        retrying(lambda: self.ocm.patch(_path(live), self.body(changes)), aws_lag)
+        return self.ocm.get(_path(live))
+
+    def delete(self, live: Doc) -> None:
+        retrying(lambda: self.ocm.delete(_path(live)), aws_lag)
+
+    def _creation_body(self, values: Options) -> Doc:
+        """Empty values are left out: at creation there is nothing to clear."""
+        wanted = {key: value for key, value in values.items() if value or key == "private"}
+        properties = {**wanted.pop("properties", {}), "rosa_creator_arn": self.creator_arn, MARK: self.name}
+        subnets = [*wanted.get("private_subnet_ids", ()), *wanted.get("public_subnet_ids", ())]
+        version = self._version(values)
+        frame: Doc = {
+            "name": self.name,
+            "product": {"id": "rosa"},
+            "cloud_provider": {"id": "aws"},
+            "ccs": {"enabled": True},
+            "multi_az": self.hosted or len(wanted.get("availability_zones", ())) > 1,
+            "version": {"id": version_id(version["raw_id"], version["channel_group"])},
+            "properties": properties,
+            "aws": {
+                "account_id": self.creator_arn.split(":")[4],
+                "private_link": wanted["private"],
+                "subnet_ids": subnets,
+            },
+            **({"hypershift": {"enabled": True}} if self.hosted else {}),
+        }
+        group = None if "channel" in wanted else version["channel_group"]  # OCM takes one or the other
+        return merged(self.body({**wanted, "openshift_version": None, "channel_group": group}), frame)
+
+    @staticmethod
+    def _version(values: Options) -> Doc:
+        group = group_of(values["channel"]) if values.get("channel") else values.get("channel_group") or "stable"
+        return {"raw_id": values.get("openshift_version", UNKNOWN), "channel_group": group}
+
+    def _rehearse(self, values: Doc) -> Iterable[str]:
+        if not self.rehearses or is_unknown(values):
+            return
+        try:
+            retrying(lambda: self.ocm.post("/clusters", self._creation_body(values), dryRun=True), aws_lag)
+        except ServiceError as error:
+            if error.status not in (400, 409):
+                raise
+            yield f"OCM would not create {self}. {error}"
+
+    def _post_mortem(self, live: Doc, log: str, way_out: str) -> str:
+        status = live.get("status", {})
+        cause = " ".join(filter(None, map(status.get, ("provision_error_code", "provision_error_message"))))
+        lines = [f"{self} ({live['id']}) is in error: {cause or status.get('description') or 'no cause given'}"]
+        with contextlib.suppress(ServiceError):  # the cause above matters more than a failure to add to it
+            checks = self.ocm.items(f"{_path(live)}/inflight_checks")
+            lines += [
+                f"Failed check {item.get('name')}: {item.get('details')}"
+                for item in checks
+                if item.get("state") == "failed"
+            ]
+            if content := dig(self.ocm.find(f"{_path(live)}/logs/{log}", tail=_LOG_LINES), "content"):
+                lines += [f"The end of the {log} log:", *(f"  {line}" for line in content.splitlines())]
+        return "\n".join([*lines, way_out])
+
+
+class _Switch(Resource):
+    """A setting of a cluster that has its own call. It is off on a cluster that a plan would create."""
+
+    computed = ()
+
+    def __init__(self, api: ClusterApi, wanted: Options) -> None:
+        super().__init__(f"of {api.cluster.name}", wanted)
+        self.api = api
+
+
+class TerminationProtection(_Switch):
+    kind = "termination protection"
+    fields = (Field("enable_termination_protection", "enabled"),)
+
+    def read(self) -> Doc:
+        return self.api.find("delete_protection") or {"enabled": False}
+
+    def update(self, live: Doc, changes: Doc) -> None:
+        self.api.patch("delete_protection", self.body(changes))
+
+
+class AutoNode(_Switch):
+    """Never part of the create call, where OCM drops the mode and keeps the role."""
+
+    kind = "AutoNode"
+    fields = (
+        Field("enable_autonode", "auto_node.mode", encode=lambda on: "enabled", decode=lambda mode: mode == "enabled"),
+        Field("autonode_role_arn", "aws.auto_node.role_arn"),
+    )
+
+    def read(self) -> Doc:
+        return self.api.find("") or {}
+
+    def objections(self, live: Doc | None, changes: Doc) -> Iterable[str]:
+        if changes.get("enable_autonode") is False:
+            yield "`enable_autonode`: OCM cannot switch AutoNode off again. Set it to true, or rebuild the cluster."
+        elif live is not None and not self.values(live)["enable_autonode"]:
+            if not changes.get("enable_autonode"):
+                yield "`autonode_role_arn`: needs `enable_autonode`."
+            elif not self.wanted.get("autonode_role_arn"):
+                yield "`enable_autonode`: needs `autonode_role_arn`."
+
+    def update(self, live: Doc, changes: Doc) -> None:
+        self.api.patch("", self.body(self.wanted if "enable_autonode" in changes else changes))
+
+
+def _path(cluster: Doc) -> str:
+    return f"/clusters/{segment(cluster['id'])}"
+
+
+def _status(cluster: Doc) -> str:
+    description = dig(cluster, "status.description")
+    return f"{cluster.get('state')}{f', {description}' if description else ''} [id {cluster['id']}]"

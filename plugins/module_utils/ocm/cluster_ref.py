@@ -1,0 +1,102 @@
+"""Finding a cluster, and the facts about it that its parts need."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+
+from ..core.documents import UNKNOWN, Doc, dig
+from ..core.errors import Failure
+from .client import Ocm, literal
+from .versions import raw_version
+
+# In `properties`, from creation on. Its value is the cluster's name.
+MARK = "rosette_cluster"
+
+ROSA = "product.id = 'rosa'"
+
+
+@dataclass(frozen=True)
+class ClusterRef:
+    """Plain data with no secret, so that it can pass from task to task."""
+
+    id: str
+    name: str
+    state: str
+    hosted: bool
+    ours: bool
+    region: str
+    account: str | None
+    version: str
+    channel_group: str
+    channel: str | None
+    available_upgrades: list[str]
+    zones: list[str]
+    subnet_ids: list[str]
+    private: bool
+    private_link: bool
+    external_auth: bool
+    no_cni: bool
+    created: str | None
+    api_url: str | None
+    console_url: str | None
+    domain: str | None
+
+    @property
+    def exists(self) -> bool:
+        """False for one that a plan would create."""
+        return self.id != UNKNOWN
+
+    def to_json(self) -> Doc:
+        return asdict(self)
+
+    @classmethod
+    def of(cls, cluster: Doc) -> ClusterRef:
+        base_domain = dig(cluster, "dns.base_domain")
+        domain = f"{cluster.get('domain_prefix') or cluster['name']}.{base_domain}" if base_domain else None
+        return cls(
+            id=cluster["id"],
+            name=cluster["name"],
+            state=cluster.get("state", "unknown"),
+            hosted=bool(dig(cluster, "hypershift.enabled")),
+            ours=MARK in (cluster.get("properties") or {}),
+            region=dig(cluster, "region.id"),
+            account=account_of(cluster),
+            version=raw_version(cluster.get("version")) or cluster.get("openshift_version", ""),
+            channel_group=dig(cluster, "version.channel_group") or "stable",
+            channel=cluster.get("channel"),
+            available_upgrades=dig(cluster, "version.available_upgrades") or [],
+            zones=sorted(dig(cluster, "nodes.availability_zones") or []),
+            subnet_ids=dig(cluster, "aws.subnet_ids") or [],
+            private=dig(cluster, "api.listening") == "internal",
+            private_link=bool(dig(cluster, "aws.private_link")),
+            external_auth=bool(dig(cluster, "external_auth_config.enabled")),
+            no_cni=dig(cluster, "network.type") == "Other",
+            created=cluster.get("creation_timestamp"),
+            api_url=dig(cluster, "api.url"),
+            console_url=dig(cluster, "console.url"),
+            domain=UNKNOWN if base_domain == UNKNOWN else domain,
+        )
+
+
+def account_of(cluster: Doc) -> str | None:
+    """OCM does not return `aws.account_id`."""
+    arn = dig(cluster, "aws.sts.role_arn") or dig(cluster, "properties.rosa_creator_arn") or ""
+    return arn.split(":")[4] if arn.count(":") >= 5 else None
+
+
+def search_clusters(ocm: Ocm, search: str | None = None) -> list[Doc]:
+    return ocm.items("/clusters", search=f"{ROSA} AND ({search})" if search else ROSA, order="id")
+
+
+def find_cluster(ocm: Ocm, key: str, *, by_name_only: bool = False) -> Doc | None:
+    """In the whole organisation, since that is where names are unique."""
+    fields = ("name",) if by_name_only else ("id", "name", "external_id")
+    found = search_clusters(ocm, " OR ".join(f"{field} = {literal(key)}" for field in fields))
+    if len(found) > 1:
+        raise Failure(f"Several clusters match {key!r}: {', '.join(item['id'] for item in found)}.")
+    return found[0] if found else None
+
+
+def other_clusters(ocm: Ocm, search: str, name: str) -> list[str]:
+    """The names of the clusters that match, apart from this one."""
+    return sorted(cluster["name"] for cluster in search_clusters(ocm, search) if cluster["name"] != name)

@@ -1,0 +1,248 @@
+"""Who may log in: identity providers, group members and external authentication."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterable
+
+from ..core.documents import Doc, Options, dig
+from ..core.errors import ServiceError
+from ..core.fields import Deferred, Field, same_items
+from .client import segment
+from .parts import ClusterApi, Part
+
+GROUPS = ("cluster-admins", "dedicated-admins")
+TYPES = {
+    "htpasswd": "HTPasswdIdentityProvider",
+    "github": "GithubIdentityProvider",
+    "gitlab": "GitlabIdentityProvider",
+    "google": "GoogleIdentityProvider",
+    "ldap": "LDAPIdentityProvider",
+    "openid": "OpenIDIdentityProvider",
+}
+
+
+def _lists(parent: str, defaults: dict[str, str | None]) -> tuple[Field, ...]:
+    return tuple(Field(f"{parent}.{key}", default=[value] if value else None) for key, value in defaults.items())
+
+
+_CLIENT = (Field("client_id"), Field("client_secret", write_only=True))
+SETTINGS: dict[str, tuple[Field, ...]] = {
+    "htpasswd": (),
+    "github": (
+        *_CLIENT,
+        Field("organizations", same=same_items),
+        Field("teams", same=same_items),
+        Field("hostname"),
+        Field("ca"),
+    ),
+    "gitlab": (*_CLIENT, Field("url"), Field("ca")),
+    "google": (*_CLIENT, Field("hosted_domain")),
+    "ldap": (
+        Field("url"),
+        Field("bind_dn"),
+        Field("bind_password", write_only=True),
+        Field("insecure"),
+        Field("ca"),
+        *_lists("attributes", {"id": "dn", "email": "mail", "name": "cn", "preferred_username": "uid"}),
+    ),
+    "openid": (
+        *_CLIENT,
+        Field("issuer"),
+        Field("ca"),
+        *_lists(
+            "claims", {"email": "email", "name": "name", "preferred_username": "preferred_username", "groups": None}
+        ),
+        Field("extra_scopes", same=same_items),
+        Field("extra_authorize_parameters"),
+    ),
+}
+_REQUIRED = {
+    "github": ("client_id", "client_secret"),
+    "gitlab": ("client_id", "client_secret", "url"),
+    "google": ("client_id", "client_secret"),
+    "ldap": ("url",),
+    "openid": ("client_id", "client_secret", "issuer"),
+}
+
+
+def type_of(provider: Doc) -> str:
+    return next((name for name, kind in TYPES.items() if kind == provider.get("type")), str(provider.get("type")))
+
+
+class IdentityProvider(Part):
+    kind = "identity provider"
+    collection = "identity_providers"
+
+    def __init__(self, api: ClusterApi, name: str, options: Options | None = None) -> None:
+        kind = (options or {}).get("type") or "htpasswd"
+        block = "open_id" if kind == "openid" else kind
+        self.fields = (
+            Field("type", fixed=True, encode=TYPES.__getitem__, decode=lambda text: type_of({"type": text})),
+            Field("mapping_method", default="claim"),
+            *(dataclasses.replace(field, path=f"{block}.{field.option}") for field in SETTINGS[kind]),
+        )
+        super().__init__(api, name, options)
+
+    def objections(self, live: Doc | None, changes: Doc) -> Iterable[str]:
+        if live is None:
+            missing = [option for option in _REQUIRED.get(changes["type"], ()) if not changes.get(option)]
+            yield from (f"{self.variable(option)}: a new {changes['type']} provider needs it." for option in missing)
+
+    def update(self, live: Doc, changes: Doc) -> Doc | None:
+        """In place, with the whole block: deleting and creating it again would lock its users out meanwhile."""
+        return super().update(live, self.with_live(live, changes))
+
+
+class HtpasswdProvider(IdentityProvider):
+    """Each user's password is a field of its own, so that only those that changed are sent."""
+
+    def __init__(self, api: ClusterApi, name: str, options: Options) -> None:
+        super().__init__(api, name, {**options, "type": "htpasswd"})
+        self.secrets = {user["username"]: _secret(user) for user in options.get("users") or ()}
+        passwords = {_password_of(username): secret for username, secret in self.secrets.items() if secret}
+        self.hashed = {user["username"] for user in options.get("users") or () if user.get("hashed_password")}
+        self.fields += (Field("users", same=same_items), *(Field(option, write_only=True) for option in passwords))
+        self.wanted |= {**({"users": sorted(self.secrets)} if self.secrets else {}), **passwords}
+
+    def values(self, live: Doc) -> Doc:
+        return {**super().values(live), "users": sorted(self.users(live))}
+
+    def users(self, live: Doc) -> dict[str, str]:
+        """User names and their ids."""
+        if type_of(live) != "htpasswd":
+            return {}
+        if "_users" not in live:
+            try:
+                found = self.api.fresh_items(f"{self.path(live)}/htpasswd_users")
+            except ServiceError as error:
+                if error.status != 404 or not error.code:  # an old single-user provider has no such list
+                    raise
+                found = []
+            live["_users"] = {user["username"]: user["id"] for user in found}
+        return dict(live["_users"])
+
+    def body(self, values: Options) -> Doc:
+        return super().body({option: values.get(option) for option in ("type", "mapping_method")})
+
+    def objections(self, live: Doc | None, changes: Doc) -> Iterable[str]:
+        if live is None and not self.secrets:
+            yield f"{self.variable('users')}: a new htpasswd provider needs at least one."
+        known = {} if live is None else self.users(live)
+        for username, secret in self.secrets.items():
+            if not secret and username not in known:
+                yield f"{self.variable('users')}: {username} is new, and needs a password."
+
+    def create(self, values: Doc) -> Doc:
+        users = {"htpasswd": {"users": {"items": [self._user(username) for username in self.secrets]}}}
+        return self.api.post(self.collection, {"name": self.name, **self.body(values), **users})
+
+    def update(self, live: Doc, changes: Doc) -> None:
+        known, users = self.users(live), f"{self.path(live)}/htpasswd_users"
+        if "mapping_method" in changes:
+            self.api.patch(self.path(live), self.body({**changes, "type": "htpasswd"}))
+        for username in self.secrets:
+            if username not in known:
+                self.api.post(users, self._user(username))
+            elif _password_of(username) in changes:
+                secret = {key: value for key, value in self._user(username).items() if key != "username"}
+                self.api.patch(f"{users}/{segment(known[username])}", secret)
+        dropped = known.keys() - self.secrets.keys() if "users" in changes else set()
+        for username in dropped:  # last, since OCM may refuse to empty the list
+            self.api.delete(f"{users}/{segment(known[username])}")
+        if self.memory is not None and dropped:
+            self.memory.remember(str(self), dict.fromkeys(map(_password_of, dropped)))
+
+    def _user(self, username: str) -> Doc:
+        secret = self.secrets[username]
+        key = "hashed_password" if username in self.hashed else "password"
+        return {"username": username, key: secret.fetch() if isinstance(secret, Deferred) else secret}
+
+
+def _secret(user: Options) -> str | Deferred | None:
+    secret: str | Deferred | None = user.get("password") or user.get("hashed_password")
+    return secret
+
+
+def _password_of(username: str) -> str:
+    return f"password of {username}"
+
+
+def provider_for(api: ClusterApi, name: str, options: Options | None = None) -> IdentityProvider:
+    if options and options.get("type") == "htpasswd":
+        return HtpasswdProvider(api, name, options)
+    return IdentityProvider(api, name, options)
+
+
+class GroupMember(Part):
+    """Named group/user. A user's name cannot hold a slash."""
+
+    kind = "group member"
+    name_path = "id"
+
+    def __init__(self, api: ClusterApi, name: str, options: Options | None = None) -> None:
+        super().__init__(api, name, options)
+        group, self.username = name.split("/", 1)
+        self.collection = _members(group)
+
+    @classmethod
+    def names(cls, api: ClusterApi) -> list[str]:
+        return [f"{group}/{user['id']}" for group in GROUPS for user in api.items(_members(group))]
+
+    def create(self, values: Doc) -> Doc:
+        return self.api.post(self.collection, {"id": self.username})
+
+    def _among(self, items: list[Doc]) -> Doc | None:
+        return next((item for item in items if item["id"] == self.username), None)
+
+
+def _members(group: str) -> str:
+    return f"groups/{segment(group)}/users"
+
+
+_CONSOLE = {"name": "console", "namespace": "openshift-console"}
+
+
+class ExternalAuth(Part):
+    kind = "external authentication provider"
+    collection = "external_auth_config/external_auths"
+    name_path = "id"
+    fields = (
+        Field("issuer_url", "issuer.url"),
+        Field("issuer_audiences", "issuer.audiences", same=same_items),
+        Field("issuer_ca", "issuer.ca"),
+        Field("username_claim", "claim.mappings.username.claim", default="email"),
+        Field("username_prefix", "claim.mappings.username.prefix"),
+        Field("username_prefix_policy", "claim.mappings.username.prefix_policy"),
+        Field("groups_claim", "claim.mappings.groups.claim"),
+        Field("groups_prefix", "claim.mappings.groups.prefix"),
+        Field("validation_rules", "claim.validation_rules", same=same_items),
+        Field("console_client_id", "console.id"),
+        Field("console_client_secret", "console.secret", write_only=True),
+    )
+
+    def values(self, live: Doc) -> Doc:
+        console = next((client for client in live.get("clients", ()) if client.get("component") == _CONSOLE), None)
+        return super().values({**live, "console": console})
+
+    def body(self, values: Options) -> Doc:
+        body = super().body(values)
+        if console := body.pop("console", None):
+            body["clients"] = [{**console, "component": _CONSOLE}]
+        return body
+
+    def objections(self, live: Doc | None, changes: Doc) -> Iterable[str]:
+        if not self.api.cluster.external_auth:
+            yield f"{self} needs a cluster that was created with external authentication."
+        required = ["issuer_url", "issuer_audiences"] if live is None else []
+        if changes.keys() & {"console_client_id", "console_client_secret"}:  # the client is replaced whole
+            required += ["console_client_id", "console_client_secret"]
+        yield from (f"{self.variable(option)}: {self} needs it." for option in required if not self.wanted.get(option))
+
+    def update(self, live: Doc, changes: Doc) -> Doc | None:
+        client = ("console_client_id", "console_client_secret")
+        whole = {option: self.wanted[option] for option in client} if changes.keys() & set(client) else {}
+        body = self.body({**self.with_live(live, changes), **dict.fromkeys(client), **whole})
+        if whole:
+            body["clients"] += [item for item in live.get("clients", ()) if dig(item, "component") != _CONSOLE]
+        return self.api.patch(self.path(live), body)

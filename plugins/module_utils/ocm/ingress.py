@@ -1,0 +1,73 @@
+"""The default ingress. It comes with the cluster, and is only ever changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ..core.documents import Doc
+from ..core.fields import Field, same_items
+from .parts import Part
+
+ROUTES = ("console", "downloads", "oauth")
+CLASSIC_ONLY = (
+    "load_balancer_type",
+    "route_selectors",
+    "excluded_namespaces",
+    "route_wildcard_policy",
+    "route_namespace_ownership_policy",
+    "component_routes.oauth",
+)
+
+
+def _route(route: Doc) -> Doc:
+    return {key: route.get(key) or "" for key in ("hostname", "tls_secret_ref")}
+
+
+class Ingress(Part):
+    kind = "ingress"
+    collection = "ingresses"
+    tracked = False
+    fields = (
+        Field("listening_method", "listening"),
+        Field("load_balancer_type"),
+        Field("route_selectors"),
+        Field("excluded_namespaces", same=same_items),
+        Field("route_wildcard_policy"),
+        Field("route_namespace_ownership_policy"),
+        *(
+            Field(
+                f"component_routes.{name}",
+                same=lambda wanted, live: _route(wanted) == _route(live or {}),
+                encode=_route,
+                decode=_route,
+            )
+            for name in ROUTES
+        ),
+    )
+
+    def read(self) -> Doc:
+        """Until OCM lists it, it is as the create call asked."""
+        return super().read() or {"id": "default", "listening": self.wanted.get("listening_method")}
+
+    def variable(self, option: str) -> str:
+        return (
+            "`default_ingress_listening_method`"
+            if self.scope and option == "listening_method"
+            else super().variable(option)
+        )
+
+    def objections(self, live: Doc | None, changes: Doc) -> Iterable[str]:
+        cluster, method = self.api.cluster, self.variable("listening_method")
+        if cluster.hosted:
+            yield from (
+                f"{self.variable(option)}: only Classic clusters have it."
+                for option in CLASSIC_ONLY
+                if option in changes
+            )
+        if "listening_method" in changes and cluster.private_link and not cluster.hosted:
+            yield f"{method}: OCM cannot change it on a Classic cluster with PrivateLink."
+        elif changes.get("listening_method") == "external" and 0 < len(cluster.subnet_ids) <= len(cluster.zones):
+            yield f"{method}: the cluster has no public subnet, and its subnets are fixed, so it cannot go public."
+
+    def _among(self, items: list[Doc]) -> Doc | None:
+        return next((item for item in items if item.get("default")), None)

@@ -1,0 +1,61 @@
+"""Control plane log forwarders. A cluster has at most one to each type of destination, so the type is the name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ..core.documents import Doc, Options
+from ..core.fields import Field, same_items
+from ..core.names import near
+from .parts import ClusterApi, Part
+
+DESTINATIONS = {
+    "s3": (Field("bucket_name", "s3.bucket_name"), Field("bucket_prefix", "s3.bucket_prefix")),
+    "cloudwatch": (
+        Field("log_group_name", "cloudwatch.log_group_name"),
+        Field("role_arn", "cloudwatch.log_distribution_role_arn"),
+    ),
+}
+_SOURCES = (
+    Field(
+        "groups",
+        same=same_items,
+        encode=lambda ids: [{"id": item} for item in ids],
+        decode=lambda groups: [group["id"] for group in groups],
+    ),
+    Field("applications", same=same_items),
+)
+
+
+class LogForwarder(Part):
+    kind = "log forwarder"
+    collection = "control_plane/log_forwarders"
+
+    def __init__(self, api: ClusterApi, name: str, options: Options | None = None) -> None:
+        self.fields = (*DESTINATIONS[name], *_SOURCES)
+        super().__init__(api, name, options)
+        if "groups" in self.wanted:
+            self.wanted["groups"] = [group.lower().replace("_", " ") for group in self.wanted["groups"]]
+
+    @classmethod
+    def name_of(cls, item: Doc) -> str:
+        return "s3" if item.get("s3") else "cloudwatch"
+
+    def objections(self, live: Doc | None, changes: Doc) -> Iterable[str]:
+        now = self.with_live(live or {}, changes)
+        required = [field.option for field in DESTINATIONS[self.name] if field.option != "bucket_prefix"]
+        yield from (f"{self.variable(option)}: {self} needs it." for option in required if not now.get(option))
+        if not (now.get("groups") or now.get("applications")):
+            yield f"{self.variable('groups')}: {self} needs at least one group or application."
+        for option in ("groups", "applications"):
+            if changes.get(option):
+                known = {item["name"].lower() for item in self.api.ocm.items(f"/log_forwarding/{option}")}
+                for name in sorted(set(changes[option]) - known):
+                    hint = near(name, known) or f" There are: {', '.join(sorted(known))}."
+                    yield f"{self.variable(option)}: OCM does not know {name!r}.{hint}"
+
+    def create(self, values: Doc) -> Doc:
+        return self.api.post(self.collection, self.body({key: value for key, value in values.items() if value}))
+
+    def update(self, live: Doc, changes: Doc) -> Doc | None:
+        return super().update(live, {"groups": [], "applications": [], **self.with_live(live, changes)})

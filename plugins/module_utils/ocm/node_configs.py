@@ -1,0 +1,90 @@
+"""Settings for nodes: kubelet configs, tuning configs and image mirrors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ..core.documents import Doc, Options
+from ..core.fields import Field
+from .parts import ClusterApi, Part
+
+
+class PoolConfig(Part):
+    """Something that pools refer to by name, in the field that is named as its collection."""
+
+    pools: list[Doc] | None = None  # where the same run changes them first
+
+    def objections(self, live: Doc | None, changes: Doc) -> Iterable[str]:
+        if live is None:
+            yield from (
+                f"{self.variable(item.option)}: a new {self.kind} needs it."
+                for item in self.fields
+                if item.option not in changes
+            )
+
+    def removal_objections(self, live: Doc) -> Iterable[str]:
+        if pools := self.used_by():
+            yield f"{self} is used by machine pool {', '.join(pools)}. Take it off there first."
+
+    def used_by(self) -> list[str]:
+        pools = (self.pools or self.api.items("node_pools")) if self.api.cluster.hosted else []
+        return [pool["id"] for pool in pools if self.name in pool.get(self.collection, ())]
+
+
+class KubeletConfig(PoolConfig):
+    kind = "kubelet config"
+    collection = "kubelet_configs"
+    fields = (Field("pod_pids_limit"),)
+
+    def objections(self, live: Doc | None, changes: Doc) -> Iterable[str]:
+        yield from super().objections(live, changes)
+        if live is not None and (pools := self.used_by()):
+            yield (
+                f"{self.variable('pod_pids_limit')}: OCM cannot change {self} while machine pool {', '.join(pools)} "
+                "uses it. Declare a new config, and move the pool to that."
+            )
+
+
+class ClassicKubeletConfig(KubeletConfig):
+    """A Classic cluster has one, for all its workers, whatever it is called."""
+
+    @classmethod
+    def names(cls, api: ClusterApi) -> list[str]:
+        added = api.memory.added(cls.kind) if api.memory else []
+        return (added[:1] or ["cluster"]) if api.find("kubelet_config") else []
+
+    def read(self) -> Doc | None:
+        return self.api.find("kubelet_config")
+
+    def reread(self, live: Doc | None) -> Doc | None:
+        return self.read()
+
+    def create(self, values: Doc) -> Doc:
+        return self.api.post("kubelet_config", self.body(values))
+
+    def delete(self, live: Doc) -> None:
+        self.api.delete("kubelet_config")
+
+
+def kubelet_config_class(api: ClusterApi) -> type[KubeletConfig]:
+    return KubeletConfig if api.cluster.hosted else ClassicKubeletConfig
+
+
+class TuningConfig(PoolConfig):
+    kind = "tuning config"
+    collection = "tuning_configs"
+    fields = (Field("spec"),)
+
+
+class ImageMirror(Part):
+    kind = "image mirror"
+    collection = "image_mirrors"
+    name_path = "source"
+    fields = (Field("mirrors"),)  # in order: it is the order in which they are tried
+
+    def body(self, values: Options) -> Doc:
+        return {"type": "digest", **super().body(values)}
+
+    def objections(self, live: Doc | None, changes: Doc) -> Iterable[str]:
+        if not changes.get("mirrors"):
+            yield f"{self.variable('mirrors')}: {self} needs at least one."

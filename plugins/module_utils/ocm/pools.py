@@ -1,0 +1,221 @@
+"""Machine pools: HCP's node pools and Classic's machine pools, under the same options."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from ..core.documents import Doc, Options, dig, given, merged
+from ..core.fields import Field, contained, exact, ignored, same_items
+from .cluster_fields import INSTANCE_TYPE
+from .cluster_ref import ClusterRef
+from .parts import ClusterApi, Part
+from .versions import raw_version, version_id
+
+DEFAULT_NAME = re.compile(r"workers?(-\d+)?")
+SIZE = ("replicas", "min_replicas", "max_replicas")
+
+# On a pool that replaced another: the name that the inventory knows it by.
+ALIAS_TAG = "rosette:pool"
+
+
+def taints_of(taints: Iterable[Options]) -> list[Doc]:
+    return [
+        {
+            "key": taint["key"],
+            "value": taint.get("value") or "",
+            "effect": taint.get("effect") or taint.get("schedule_type"),
+        }
+        for taint in taints
+    ]
+
+
+def _same_price(wanted: float, live: float | None) -> bool:
+    return float(wanted) == float(live or 0)
+
+
+_SHARED = (Field("replicas", same=exact), Field("labels"), Field("taints", same=same_items, decode=taints_of))
+
+
+class Pool(Part):
+    kind = "machine pool"
+    name_path = "id"
+    computed = ()
+    minutes = 60
+    spot_path = ""
+
+    def __init__(self, api: ClusterApi, name: str, options: Options | None = None) -> None:
+        super().__init__(api, name, options)
+        if "taints" in self.wanted:
+            self.wanted["taints"] = taints_of(self.wanted["taints"])
+        self.document: Doc | None = None  # as the caller found it in the list
+        self.placed_by = "subnet_id"
+        self.is_last = False
+        self.ignores_deletion_error = False
+
+    def read(self) -> Doc | None:
+        return self.document
+
+    def reread(self, live: Doc | None) -> Doc | None:
+        return self.api.find(self.path({"id": self.name}))
+
+    def variable(self, option: str) -> str:
+        return super().variable(self.placed_by if option == "subnet_id" else option)
+
+    def way_out(self) -> str:
+        return "allow a new pool to take its place with `replace_machine_pools`"
+
+    def values(self, live: Doc) -> Doc:
+        values = super().values(live)
+        scales = bool(live.get("autoscaling"))
+        size = {option: (values[option] or 0) if scales == (option != "replicas") else None for option in SIZE}
+        return {**values, **size, "use_spot_instances": dig(live, self.spot_path) is not None}
+
+    def body(self, values: Options) -> Doc:
+        body = super().body({**values, "use_spot_instances": None})
+        if values.get("use_spot_instances"):  # an empty object means spot, at up to the on-demand price
+            holder, key = self.spot_path.split(".")
+            body.setdefault(holder, {}).setdefault(key, {})
+        return body
+
+    def predict(self, live: Doc | None, changes: Options) -> Doc:
+        predicted = {"id": self.name, **super().predict(live, changes)}
+        return {**predicted, "autoscaling": None} if "replicas" in changes else predicted
+
+    def objections(self, live: Doc | None, changes: Doc) -> Iterable[str]:
+        size = changes if live is None or "replicas" in changes else {**self.values(live), **changes}
+        low, high = size.get("min_replicas"), size.get("max_replicas")
+        if live is None and not changes.keys() & set(SIZE):
+            yield f"{self.variable('replicas')}: a new pool needs it, or min_replicas and max_replicas."
+        elif (low is None) != (high is None):
+            yield f"{self.variable('min_replicas')}: {self} needs both a minimum and a maximum to autoscale."
+        elif low is not None and high is not None and low > high:
+            yield f"{self.variable('min_replicas')}: {self} would have a minimum of {low} and a maximum of {high}."
+        if "max_surge" in self.values(live or {}) and changes.keys() & {"max_surge", "max_unavailable"}:
+            now = {"max_surge": "1", "max_unavailable": "0", **given(self.values(live or {})), **changes}
+            counts = [now[option] for option in ("max_surge", "max_unavailable") if int(now[option].rstrip("%"))]
+            if not counts or len({count.endswith("%") for count in counts}) > 1:
+                yield (
+                    f"{self.variable('max_surge')}: it and max_unavailable must be both counts or both "
+                    "percentages, and not both 0."
+                )
+
+    def removal_objections(self, live: Doc) -> Iterable[str]:
+        if self.is_last:
+            yield (
+                f"{self} is the cluster's last, and OCM does not delete that. Add another first, "
+                "or destroy the cluster."
+            )
+
+    def create(self, values: Doc) -> Doc:
+        return super().create({key: value for key, value in values.items() if value not in ([], "")})
+
+    def update(self, live: Doc, changes: Doc) -> Doc | None:
+        now = {**self.values(live), **changes}
+        for pair in (("min_replicas", "max_replicas"), ("max_surge", "max_unavailable")):  # OCM checks each as one
+            if changes.keys() & set(pair):
+                changes = {**changes, **{option: now[option] for option in pair}}
+        if "max_spot_price" in changes:  # whatever touches aws_node_pool must repeat it
+            changes = {**changes, "instance_type": now["instance_type"]}
+        return super().update(live, changes)
+
+    def alias(self, live: Doc) -> str:
+        return str((self.values(live)["tags"] or {}).get(ALIAS_TAG) or live["id"])
+
+
+class NodePool(Pool):
+    collection = "node_pools"
+    lingers = True
+    spot_path = "aws_node_pool.spot_market_options"
+    fields = (
+        Field("instance_type", "aws_node_pool.instance_type", fixed=True, default=INSTANCE_TYPE),
+        Field("subnet_id", "subnet", fixed=True),
+        *_SHARED,
+        Field("min_replicas", "autoscaling.min_replica", same=exact),
+        Field("max_replicas", "autoscaling.max_replica", same=exact),
+        Field("auto_repair", default=True),
+        Field("version", same=ignored, decode=raw_version),
+        Field("kubelet_configs", same=same_items),
+        Field("tuning_configs", same=same_items),
+        Field(
+            "node_drain_grace_period",
+            encode=lambda value: {"unit": "minutes", "value": value},
+            decode=lambda period: period.get("value", 0),
+        ),
+        Field("max_surge", "management_upgrade.max_surge", same=exact),
+        Field("max_unavailable", "management_upgrade.max_unavailable", same=exact),
+        Field("disk_size", "aws_node_pool.root_volume.size", fixed=True),
+        Field("image_type", fixed=True, same=lambda wanted, live: wanted == (live or "Default")),
+        Field("ec2_metadata_http_tokens", "aws_node_pool.ec2_metadata_http_tokens", fixed=True, default="required"),
+        Field(
+            "additional_security_group_ids", "aws_node_pool.additional_security_group_ids", same=same_items, fixed=True
+        ),
+        Field("capacity_reservation_id", "aws_node_pool.capacity_reservation.id", fixed=True),
+        Field("capacity_reservation_preference", "aws_node_pool.capacity_reservation.preference", fixed=True),
+        Field("use_spot_instances", fixed=True),
+        Field(
+            "max_spot_price",
+            f"{spot_path}.max_price",
+            same=_same_price,
+            encode=str,
+            decode=lambda text: float(text or 0),
+        ),
+        Field("tags", "aws_node_pool.tags", same=contained, fixed=True),
+    )
+
+    def body(self, values: Options) -> Doc:
+        body = super().body(values)
+        if "version" in body:
+            body["version"] = {"id": version_id(body["version"], self.api.cluster.channel_group)}
+        return body
+
+
+class ClassicPool(Pool):
+    collection = "machine_pools"
+    spot_path = "aws.spot_market_options"
+    fields = (
+        Field("instance_type", fixed=True, default=INSTANCE_TYPE),
+        Field(
+            "subnet_id",
+            "subnets",
+            fixed=True,
+            encode=lambda one: [one],
+            decode=lambda ids: ids[0] if len(ids) == 1 else ids,
+        ),
+        Field("availability_zones", same=same_items, fixed=True),
+        *_SHARED,
+        Field("min_replicas", "autoscaling.min_replicas", same=exact),
+        Field("max_replicas", "autoscaling.max_replicas", same=exact),
+        Field("disk_size", "root_volume.aws.size", fixed=True),
+        Field("additional_security_group_ids", "aws.additional_security_group_ids", same=same_items, fixed=True),
+        Field("use_spot_instances", fixed=True),
+        Field("max_spot_price", f"{spot_path}.max_price", same=_same_price, fixed=True),
+        Field("tags", "aws.tags", same=contained, fixed=True),
+    )
+
+    def body(self, values: Options) -> Doc:
+        """A pool that names no zone spans them all, and a subnet implies its zone."""
+        implied = values.get("subnet_id") or values.get("availability_zones") == self.api.cluster.zones
+        return super().body({**values, "availability_zones": None} if implied else values)
+
+    def objections(self, live: Doc | None, changes: Doc) -> Iterable[str]:
+        yield from super().objections(live, changes)
+        zones = len((live or changes).get("availability_zones") or ())
+        for option in (option for option in SIZE if zones > 1 and changes.get(option, 0) % zones):
+            yield f"{self.variable(option)}: {self} spans {zones} zones, so it takes a multiple of {zones}."
+
+    def predict(self, live: Doc | None, changes: Options) -> Doc:
+        zones = changes.get("availability_zones")
+        return merged(super().predict(live, changes), {"availability_zones": zones} if zones else {})
+
+
+def pool_class(cluster: ClusterRef) -> type[Pool]:
+    return NodePool if cluster.hosted else ClassicPool
+
+
+def least_nodes(values: Options) -> int:
+    return int(values.get("replicas") or values.get("min_replicas") or 0)
+
+
+def most_nodes(values: Options) -> int:
+    return int(values.get("replicas") or values.get("max_replicas") or 0)

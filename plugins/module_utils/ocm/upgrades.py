@@ -1,0 +1,195 @@
+"""One hop of an upgrade, of the control plane or of a pool."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from ..core.documents import Doc, dig
+from ..core.errors import Failure, ServiceError
+from ..core.fields import Field
+from ..core.resource import Resource
+from ..core.waiting import retrying
+from .client import literal, segment
+from .cluster_fields import channel_reached
+from .parts import ClusterApi
+from .versions import minor_of, raw_version, satisfies
+
+RUNNING = ("started", "delayed")
+ENDED = ("completed", "failed", "cancelled")
+
+# OCM wants at least five minutes' notice.
+NOTICE = timedelta(minutes=7)
+_IMMINENT = timedelta(minutes=15)
+
+
+@dataclass(frozen=True)
+class Upgradable:
+    api: ClusterApi
+    pool: str | None = None
+
+    def __str__(self) -> str:
+        return f"machine pool {self.pool}" if self.pool else f"cluster {self.api.cluster.name}"
+
+    @property
+    def path(self) -> str:
+        return f"node_pools/{segment(self.pool)}" if self.pool else ""
+
+    @property
+    def collection(self) -> str:
+        if self.pool:
+            return f"{self.path}/upgrade_policies"
+        return "control_plane/upgrade_policies" if self.api.cluster.hosted else "upgrade_policies"
+
+    @property
+    def upgrade_type(self) -> str:
+        return "NodePool" if self.pool else "ControlPlane" if self.api.cluster.hosted else "OSD"
+
+    def policy(self) -> Doc | None:
+        """Its upgrade policy, with the state as text. Those of other types are not ours to mind."""
+        found = [
+            item
+            for item in self.api.fresh_items(self.collection)
+            if item.get("upgrade_type") in (None, self.upgrade_type)
+        ]
+        for item in found:
+            state = item.get("state") or self.api.find(f"{self.collection}/{segment(item['id'])}/state") or {}
+            if state.get("value") not in ("completed", "cancelled"):
+                return {**item, "state": state.get("value", "pending"), "description": state.get("description", "")}
+        return None
+
+
+def starts_later(policy: Doc) -> bool:
+    """Whether it is scheduled for a time that nobody would wait for."""
+    start = policy.get("next_run")
+    return (
+        policy["state"] not in RUNNING
+        and bool(start)
+        and datetime.fromisoformat(str(start)) > datetime.now(UTC) + _IMMINENT
+    )
+
+
+def open_gates(api: ClusterApi, minor: str) -> list[Doc]:
+    """The gates of a minor that need the user's word. Those for STS only are met by updating the roles."""
+    search = f"version_raw_id_prefix = {literal(minor)}"
+    gates = api.ocm.once.get(("gates", minor), lambda: api.ocm.items("/version_gates", search=search))
+    agreed = {dig(item, "version_gate.id") for item in api.items("gate_agreements")}
+    return [gate for gate in gates if not gate.get("sts_only") and gate["id"] not in agreed]
+
+
+def gate_problem(gate: Doc, minor: str) -> str:
+    return (
+        f"The upgrade to {minor} has an open gate: {gate.get('description')} See {gate.get('documentation_url')}. "
+        f'To agree, add this line: `upgrade_acknowledgements_for`: ["{minor}"]'
+    )
+
+
+class Hop(Resource):
+    """Wanted: `version`, and the `channel` that offers it. It joins a policy that is already bound for that version."""
+
+    kind = "version of"
+    computed = ()
+    minutes = 240
+    fields = (Field("channel", same=channel_reached), Field("version", same=satisfies))
+
+    def __init__(
+        self, subject: Upgradable, start: Doc, wanted: Doc, acknowledged: Iterable[str], at: str | None
+    ) -> None:
+        super().__init__(str(subject), wanted)
+        self.subject = subject
+        self.api = subject.api
+        self.acknowledged = {minor_of(version) for version in acknowledged}
+        self.at = at
+        self._start = start
+
+    def read(self) -> Doc:
+        return self._start
+
+    def reread(self, live: Doc | None) -> Doc | None:
+        policy = self.subject.policy()  # first: a finished policy vanishes once the version has moved
+        found = self.api.find(self.subject.path)
+        return found and {
+            "version": raw_version(found.get("version")),
+            "channel": found.get("channel"),
+            "policy": policy,
+        }
+
+    def values(self, live: Doc) -> Doc:
+        bound_for = dig(live, "policy.version")
+        return {
+            "channel": live["channel"],
+            "version": bound_for if bound_for == self.wanted["version"] else live["version"],
+        }
+
+    def objections(self, live: Doc | None, changes: Doc) -> Iterable[str]:
+        if live is None or "version" not in changes:
+            return
+        if policy := live.get("policy"):
+            what = (
+                "a recurring upgrade"
+                if policy.get("schedule_type") == "automatic"
+                else f"an upgrade to {policy.get('version')}"
+            )
+            yield (
+                f"{self.subject} has {what} ({policy['state']}), and OCM allows one at a time. "
+                f"Let it bring {changes['version']}, or delete it with 'rosa delete upgrade'."
+            )
+        minor = minor_of(changes["version"])
+        if not self.subject.pool and minor != minor_of(live["version"]) and minor not in self.acknowledged:
+            yield from (gate_problem(gate, minor) for gate in open_gates(self.api, minor))
+
+    def pending(self, live: Doc) -> str | None:
+        policy, target = live.get("policy") or {}, self.wanted["version"]
+        if policy.get("state") == "failed":
+            raise Failure(
+                f"The upgrade of {self.subject} to {policy.get('version')} failed: "
+                f"{policy['description'] or 'no cause given'}. "
+                "Mend the cause, delete the failed policy with 'rosa delete upgrade', and run the same command again."
+            )
+        if policy and policy.get("version") == target:
+            return f"{live['version']} to {target}, {policy['state']}"
+        return (
+            None
+            if satisfies(target, live["version"])
+            else f"{live['version']}, and no upgrade to {target} is scheduled"
+        )
+
+    def update(self, live: Doc, changes: Doc) -> Doc:
+        if "channel" in changes:
+            self.api.patch("", {"channel": changes["channel"]})
+        if "version" not in changes:
+            return {**live, **changes}
+        if not self.subject.pool:
+            # OCM offers the new channel's upgrades a little later.
+            retrying(self._pass_gates, lambda error: 2 if "channel" in changes and error.status == 400 else 0)
+        policy = self.api.post(self.subject.collection, self._policy())
+        return {
+            **live,
+            "channel": self.wanted.get("channel", live["channel"]),
+            "policy": {**policy, "state": "scheduled"},
+        }
+
+    def _policy(self) -> Doc:
+        start = datetime.fromisoformat(self.at) if self.at else datetime.now(UTC) + NOTICE
+        return {
+            "schedule_type": "manual",
+            "upgrade_type": self.subject.upgrade_type,
+            "version": self.wanted["version"],
+            "next_run": start.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+            **({"node_pool_id": self.subject.pool} if self.subject.pool else {}),
+        }
+
+    def _pass_gates(self) -> None:
+        """The dry run names the gates that hold for this very cluster."""
+        try:
+            self.api.post(self.subject.collection, self._policy(), dryRun=True)
+        except ServiceError as error:
+            details = error.details if isinstance(error.details, list) else []
+            if not (gates := [item for item in details if isinstance(item, dict) and item.get("id")]):
+                raise
+            minor = minor_of(self.wanted["version"])
+            if minor not in self.acknowledged and (closed := [gate for gate in gates if not gate.get("sts_only")]):
+                raise Failure("\n".join(gate_problem(gate, minor) for gate in closed)) from None
+            for gate in gates:
+                self.api.post("gate_agreements", {"version_gate": {"id": gate["id"]}})

@@ -1,0 +1,134 @@
+"""OpenShift versions: their order, OCM's catalogue of them, and the path from one to another."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from ..core.documents import Doc
+from ..core.errors import Failure, MissingLibrary
+from .client import Ocm, literal, segment
+
+try:
+    from packaging.version import InvalidVersion, Version
+except ImportError:
+    HAS_PACKAGING = False
+else:
+    HAS_PACKAGING = True
+
+VERSION = re.compile(r"\d+\.\d+(\.\d+(-[\w.-]+)?)?")
+CHANNEL = re.compile(r"[a-z]+-\d+\.\d+")
+CHANNEL_GROUPS = ("stable", "eus", "fast", "candidate", "nightly")
+
+
+def order(version: str) -> tuple[Version, str]:
+    """A sort key. OCM orders ids as text, in which 4.15.9 follows 4.15.25."""
+    if not HAS_PACKAGING:
+        raise MissingLibrary("packaging")
+    try:
+        return Version(version), ""
+    except InvalidVersion:  # nightlies and engineering candidates, which precede their release
+        release, _, suffix = version.partition("-")
+        return Version(f"{release}.dev0"), suffix
+
+
+def minor_of(version: str) -> str:
+    """The X.Y of a version or of a channel."""
+    found = re.search(r"\d+\.\d+", version)
+    return found[0] if found else version
+
+
+def minor_order(version: str) -> tuple[int, ...]:
+    return tuple(map(int, minor_of(version).split(".")))
+
+
+def minors_between(older: str, newer: str) -> int:
+    (old_major, old), (new_major, new) = minor_order(older), minor_order(newer)
+    return new - old if old_major == new_major else new_major - old_major
+
+
+def is_minor(version: str) -> bool:
+    return version == minor_of(version)
+
+
+def satisfies(wanted: str, live: str | None) -> bool:
+    """Whether `live` is the wanted version or ahead of it. A minor is met by any of its patches."""
+    if not live:
+        return False
+    return minor_order(live) >= minor_order(wanted) if is_minor(wanted) else order(live) >= order(wanted)
+
+
+def is_ahead(wanted: str, live: str) -> bool:
+    return minor_order(live) > minor_order(wanted) if is_minor(wanted) else order(live) > order(wanted)
+
+
+def matching(wanted: str | None, versions: Iterable[str]) -> list[str]:
+    """Those that `wanted` may mean, oldest first."""
+    return sorted((item for item in versions if wanted in (None, item, minor_of(item))), key=order)
+
+
+def group_of(channel: str) -> str:
+    return channel.rsplit("-", 1)[0]
+
+
+def version_id(version: str, group: str) -> str:
+    return f"openshift-v{version}" if group == "stable" else f"openshift-v{version}-{group}"
+
+
+def raw_version(version: Doc | None) -> str | None:
+    """A pool's version may be only a link."""
+    if not version or not (version.get("raw_id") or version.get("id")):
+        return None
+    from_id = re.sub(rf"^openshift-v|-({'|'.join(CHANNEL_GROUPS)})$", "", version.get("id", ""))
+    return str(version.get("raw_id") or from_id)
+
+
+def catalogue(ocm: Ocm, group: str, *, hosted: bool) -> dict[str, Doc]:
+    """The versions that can be installed, by their raw id."""
+
+    def load() -> dict[str, Doc]:
+        search = f"enabled = 'true' AND rosa_enabled = 'true' AND channel_group = {literal(group)}"
+        query = {"search": f"{search} AND hosted_control_plane_enabled = 'true'", "product": "hcp"}
+        found = ocm.items("/versions", None, order="id", **(query if hosted else {"search": search}))
+        return {item["raw_id"]: item for item in found}
+
+    return ocm.once.get(("versions", group, hosted), load)
+
+
+def describe_version(ocm: Ocm, version: str, group: str, *, hosted: bool) -> Doc:
+    """Also for a version that is still running somewhere but can no longer be installed."""
+    listed = catalogue(ocm, group, hosted=hosted).get(version)
+    return listed or ocm.find(f"/versions/{segment(version_id(version, group))}") or {}
+
+
+def installable(ocm: Ocm, wanted: str | None, group: str, channel: str | None, *, hosted: bool) -> str:
+    """The exact version that a new cluster gets."""
+    versions = catalogue(ocm, group, hosted=hosted)
+    offered = [raw for raw, item in versions.items() if not channel or channel in item.get("available_channels", ())]
+    # A channel also lists the older versions that can upgrade through it.
+    if found := matching(wanted or (minor_of(channel) if channel else None), offered):
+        return found[-1]
+    newest = {minor_of(raw): raw for raw in sorted(offered, key=order)}
+    raise Failure(
+        f"`{'openshift_version' if wanted else 'channel'}`: OCM cannot install {wanted or 'any version'} from "
+        f"{channel or group}. The newest of each minor: {', '.join(newest.values()) or 'none'}."
+    )
+
+
+def upgrade_path(ocm: Ocm, live: str, next_steps: Iterable[str], wanted: str, group: str, *, hosted: bool) -> list[str]:
+    """The fewest hops to `wanted`, by way of the newest versions. Empty if there is no way."""
+    offered = catalogue(ocm, group, hosted=hosted)
+    first = {*next_steps, *describe_version(ocm, live, group, hosted=hosted).get("available_upgrades", ())}
+    paths: dict[str, list[str]] = {live: []}
+    frontier = [live]
+    while frontier:
+        reached = []
+        for version in frontier:
+            for hop in first if version == live else offered[version].get("available_upgrades", ()):
+                if hop in offered and hop not in paths:
+                    paths[hop] = [*paths[version], hop]
+                    reached.append(hop)
+        frontier = sorted(reached, key=order, reverse=True)
+    targets = matching(wanted, paths)
+    # For a minor, the newest patch among those that take the fewest hops.
+    return min((paths[target] for target in reversed(targets)), key=len, default=[])

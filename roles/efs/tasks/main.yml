@@ -1,0 +1,4 @@
+---
+- name: Ensure the file system
+  rosette.aws.stage:
+    step: efs

@@ -1,0 +1,4 @@
+---
+- name: Report and release the lease
+  rosette.aws.stage:
+    report: true

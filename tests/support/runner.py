@@ -1,0 +1,141 @@
+"""Ways to run the product against the `box` fixture. `play` and `module` skip Ansible's start, so most tests use
+them.
+"""
+
+import importlib
+import json
+import os
+import subprocess
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pytest
+import yaml
+from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
+
+from ansible_collections.rosette.aws.plugins.module_utils.core.errors import Failure
+from ansible_collections.rosette.aws.plugins.module_utils.core.plan import Outcome
+from ansible_collections.rosette.aws.plugins.module_utils.stack.execution import Execution
+from ansible_collections.rosette.aws.plugins.module_utils.stack.report import report_lines
+from ansible_collections.rosette.aws.plugins.plugin_utils.inputs import read_inputs
+from ansible_collections.rosette.aws.plugins.plugin_utils.procedures import PROCEDURES
+
+ROOT = Path(__file__).resolve().parents[2]
+ACCOUNT = "123456789012"
+
+# The quickest cluster to build.
+SMALL = {"region": "us-east-1", "multi_az": False, "enable_efs": False, "openshift_version": "4.20.8"}
+
+
+@dataclass
+class Played:
+    outcome: Outcome
+    error: str = ""
+    warnings: list = field(default_factory=list)
+    report: str = ""
+    progress: list = field(default_factory=list)
+    outputs: dict | None = None
+
+    @property
+    def changes(self):
+        return [f"{change.action} {change.kind} {change.name}" for change in self.outcome.changes]
+
+
+def attempt(procedure, options, *, check=False, host="demo"):
+    """Take a playbook's steps as its tasks do. `options` are variables without their first prefix."""
+    chosen = PROCEDURES[procedure]
+    variables = {
+        name if name.startswith(chosen.prefixes) else chosen.prefixes[0] + name: value
+        for name, value in options.items()
+    }
+    inputs, progress = read_inputs(variables, host, chosen.prefixes), []
+    execution = Execution(chosen, inputs.options, check_mode=check, progress=progress.append)
+    execution.keeps_lease = True
+    played = Played(Outcome(), progress=progress)
+    try:
+        execution.preflight(inputs.problems)
+        for step in chosen.steps:
+            execution.restore(json.loads(json.dumps(execution.to_json())))
+            if step.role != "preflight":
+                execution.take(step.name)
+        execution.release()
+        played.report = inputs.spell("\n".join(report_lines(execution)))
+        played.outputs = chosen.conclude(execution.site.options, execution.outputs).outputs
+    except Failure as failure:
+        played.error = inputs.spell(str(failure))
+    played.outcome = execution.outcome()
+    played.warnings = [inputs.spell(warning) for warning in played.outcome.warnings]
+    return played
+
+
+def play(procedure, options, **how):
+    played = attempt(procedure, options, **how)
+    if played.error:
+        pytest.fail(f"{procedure} failed: {played.error}", pytrace=False)
+    return played
+
+
+def site(options, **how):
+    return play("site", options, **how)
+
+
+def destroy(options, *, host="demo", **how):
+    return play(
+        "destroy", {"confirm": options.get("cluster_name", host), "destroy_data": True, **options}, host=host, **how
+    )
+
+
+def refused(box, options, procedure="site", **how):
+    """The message of a run that must fail without a write."""
+    box.log.clear()
+    played = attempt(procedure, options, **how)
+    assert played.error
+    assert writes(box) == []
+    return played.error
+
+
+def quiet(box, options, procedure="site", **how):
+    """A run that must change nothing and send no write."""
+    box.log.clear()
+    played = play(procedure, options, **how)
+    assert played.changes == []
+    assert writes(box) == []
+    return played
+
+
+def writes(box, *, lease=True):
+    found = box.log.writes()
+    return [request.action for request in found if lease or "/lease/" not in str(request.body)]
+
+
+def example(name):
+    """An example's only host, and its variables without their prefix."""
+    [(host, variables)] = yaml.safe_load((ROOT / "examples" / name / "hosts.yml").read_text())["rosa"]["hosts"].items()
+    return {"cluster_name": host, **{key.removeprefix("rosa_"): value for key, value in variables.items()}}
+
+
+def module(module_name, /, *, check=False, **params):
+    """A module's result, as the action plugin gets it. Warnings are under `warnings`."""
+    entry = importlib.import_module(f"ansible_collections.rosette.aws.plugins.modules.{module_name}").ENTRY
+    checked = ArgumentSpecValidator(entry.argument_spec, **entry.constraints).validate(params)
+    assert not checked.error_messages
+    reply = entry.execute(checked.validated_parameters, check_mode=check, diff=True)
+    return {**reply.result, "warnings": reply.warnings}
+
+
+def ansible_playbook(box, *arguments, env=None, expect=0, cwd=ROOT):
+    """A whole run, and its output."""
+    environment = {**box.environment(), "ANSIBLE_NOCOLOR": "1", **(env or {})}
+    command = ["ansible-playbook", *map(os.fspath, arguments)]
+    done = subprocess.run(
+        command,
+        cwd=cwd,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=600,
+    )
+    assert done.returncode == expect, done.stdout
+    return done.stdout

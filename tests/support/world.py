@@ -1,0 +1,90 @@
+"""What tests set up and look at behind the product's back."""
+
+import json
+from datetime import UTC, datetime, timedelta
+
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from tests.support.runner import ACCOUNT
+
+
+def ocm(box, method, path, body=None, **query):
+    """A call as someone in the console would make it. It is kept out of the request log."""
+    url = path if path.startswith("/api/") else f"/api/clusters_mgmt/v1{path}"
+    headers = {"Authorization": f"Bearer {box.ocm.access_token()}"}
+    response = box.ocm.app.test_client().open(url, method=method, json=body, query_string=query, headers=headers)
+    assert response.status_code < 300, response.text
+    return response.json if response.data else None
+
+
+def cluster(box, name="demo"):
+    [found] = ocm(box, "GET", "/clusters", search=f"name = '{name}'")["items"]
+    return found
+
+
+def part(box, method, path, body=None, name="demo"):
+    return ocm(box, method, f"/clusters/{cluster(box, name)['id']}/{path}", body)
+
+
+def pools(box, name="demo"):
+    collection = "node_pools" if cluster(box, name).get("hypershift", {}).get("enabled") else "machine_pools"
+    return {pool["id"]: pool for pool in part(box, "GET", collection, name=name)["items"]}
+
+
+def sent(box, action_end):
+    """The bodies of the writes whose action ends so."""
+    return [request.body for request in box.log.writes() if request.action.endswith(action_end)]
+
+
+def credentials(box, name="demo", region="us-east-1"):
+    return json.loads(
+        box.client("secretsmanager", region).get_secret_value(SecretId=f"{name}-credentials")["SecretString"]
+    )
+
+
+def lose_record(box, name="demo", region="us-east-1"):
+    ssm = box.client("ssm", region)
+    pages = ssm.get_paginator("get_parameters_by_path").paginate(Path=f"/rosette/{name}", Recursive=True)
+    names = [parameter["Name"] for page in pages for parameter in page["Parameters"]]
+    assert names
+    for parameter in names:
+        ssm.delete_parameter(Name=parameter)
+
+
+def foreign_vpc(box, zones="abc", region="us-east-1", account=ACCOUNT):
+    """Another team's VPC, fit for ROSA. Returns the options that borrow it."""
+    ec2 = box.client("ec2", region, account)
+    vpc_id = ec2.create_vpc(CidrBlock="10.1.0.0/16")["Vpc"]["VpcId"]
+    ec2.modify_vpc_attribute(VpcId=vpc_id, EnableDnsHostnames={"Value": True})
+    gateway = ec2.create_internet_gateway()["InternetGateway"]["InternetGatewayId"]
+    ec2.attach_internet_gateway(InternetGatewayId=gateway, VpcId=vpc_id)
+
+    def subnets(first, tag, target):
+        table = ec2.create_route_table(VpcId=vpc_id)["RouteTable"]["RouteTableId"]
+        ec2.create_route(RouteTableId=table, DestinationCidrBlock="0.0.0.0/0", **target)
+        ids = []
+        for number, zone in enumerate(zones, first):
+            subnet = ec2.create_subnet(VpcId=vpc_id, CidrBlock=f"10.1.{number}.0/24", AvailabilityZone=region + zone)
+            ids.append(subnet["Subnet"]["SubnetId"])
+            ec2.associate_route_table(RouteTableId=table, SubnetId=ids[-1])
+        ec2.create_tags(Resources=ids, Tags=[{"Key": f"kubernetes.io/role/{tag}", "Value": "1"}])
+        return ids
+
+    public = subnets(100, "elb", {"GatewayId": gateway})
+    address = ec2.allocate_address(Domain="vpc")["AllocationId"]
+    nat = ec2.create_nat_gateway(SubnetId=public[0], AllocationId=address)["NatGateway"]["NatGatewayId"]
+    return {
+        "vpc_id": vpc_id,
+        "private_subnet_ids": subnets(0, "internal-elb", {"NatGatewayId": nat}),
+        "public_subnet_ids": public,
+    }
+
+
+def certificate(name="ca.example.com"):
+    """A self-signed certificate, as PEM."""
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, name)])
+    builder = x509.CertificateBuilder(subject, subject, key.public_key(), 1, now, now + timedelta(days=1))
+    return builder.sign(key, hashes.SHA256()).public_bytes(serialization.Encoding.PEM).decode()
