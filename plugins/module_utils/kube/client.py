@@ -140,6 +140,21 @@ class Kube:
 
         return retrying(send, _patience)
 
+    def log(self, pod: str, namespace: str, lines: int) -> str:
+        """The end of a pod's log, which is text and not a document."""
+        from urllib3.exceptions import HTTPError
+
+        url = f"{self.access.url.rstrip('/')}{self.path('v1', 'Pod', pod, namespace)}/log?tailLines={lines}"
+        headers = {"Authorization": f"Bearer {self.access.token}"} if self.access.token else {}
+        pool = self._dynamic.client.rest_client.pool_manager
+        try:
+            response = pool.request("GET", url, headers=headers, redirect=False, timeout=_READ_SECONDS)
+        except HTTPError as error:
+            raise _silence(url, error) from None
+        if response.status != 200:
+            raise _refusal(f"GET the log of {pod}", response.status, response.data, response.headers)
+        return str(response.data.decode(errors="replace"))
+
     def visit(self, url: str, headers: Mapping[str, str]) -> tuple[int, str]:
         """GET another address by the same route, with no token and no redirect. Gives the status and Location."""
         from urllib3 import Timeout

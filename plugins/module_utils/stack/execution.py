@@ -11,7 +11,7 @@ import getpass
 import re
 import socket
 import uuid
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ..aws.lease import Lease
@@ -102,6 +102,22 @@ class Execution:
             self.release()
         self.results[name].taken = True
         return self.results[name]
+
+    @contextlib.contextmanager
+    def continuing(self, name: str) -> Iterator[Site]:
+        """Write under the lease again, for an applied step whose work goes on between the role's own tasks."""
+        lease = self._lease()
+        if self.has_lease:
+            lease.renew()
+        else:
+            lease.acquire(self.progress)
+        self.has_lease = True
+        site = self.site.with_run(Run(planning=False, progress=self.progress, guard=lease.guard), afresh=True)
+        site.out = {need: self.results[need].output for need in self.procedure.upstream(name)}
+        with lease.kept_alive():
+            yield site
+        if not self.keeps_lease:
+            self.release()
 
     def release(self) -> None:
         if self.has_lease:
