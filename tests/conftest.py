@@ -4,6 +4,11 @@ from pathlib import Path
 import pytest
 
 from sandbox import Sandbox, environment
+from tests.support.openapi import Witness
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "off_contract: sends OCM a request that its OpenAPI documents lack, on purpose")
 
 
 @pytest.fixture(scope="session")
@@ -12,15 +17,25 @@ def open_sandbox():
         yield sandbox
 
 
+@pytest.fixture(scope="session")
+def witness(open_sandbox):
+    witness = Witness(open_sandbox.log)
+    yield witness
+    witness.check()
+
+
 @pytest.fixture
-def box(open_sandbox, monkeypatch):
-    """An empty sandbox, which this process's environment points at."""
+def box(open_sandbox, witness, monkeypatch, request):
+    """An empty sandbox, which this process's environment points at. What OCM gets must fit its OpenAPI documents."""
     open_sandbox.reset()
     for name in filter(environment.is_hidden, list(os.environ)):
         monkeypatch.delenv(name)
     for name, value in {**open_sandbox.env, "ROSETTE_POLL_SECONDS": "0.02"}.items():
         monkeypatch.setenv(name, value)
-    return open_sandbox
+    yield open_sandbox
+    if request.node.get_closest_marker("off_contract"):
+        witness.forget()
+    witness.check()
 
 
 @pytest.fixture(scope="session")
