@@ -20,5 +20,6 @@ build_ignore:
   - Makefile
   - pyproject.toml
   - requirements-dev.txt
+  - rke2
   - sandbox
   - tests

@@ -24,7 +24,8 @@ def run(options: argparse.Namespace) -> int:
     with ExitStack() as stack:
         try:
             stream = stack.enter_context(options.log.open("w")) if options.log else None
-            box = stack.enter_context(Sandbox(options.latency_ms, options.ocm_port, stream, options.kube))
+            sandbox = Sandbox(options.latency_ms, options.ocm_port, stream, options.kube, options.rancher)
+            box = stack.enter_context(sandbox)
         except OSError as error:
             sys.exit(f"sandbox: cannot start: {error}")
         threading.Thread(target=box.aws.warm_up, daemon=True).start()
@@ -76,6 +77,7 @@ def _parser() -> argparse.ArgumentParser:
     runner.add_argument("--latency-ms", type=_milliseconds, default=0, metavar="N", help="delay every request")
     runner.add_argument("--log", type=Path, metavar="FILE", help="write each request as a JSON line, redacted")
     runner.add_argument("--kube", action="store_true", help="give each cluster a real Kubernetes API server")
+    runner.add_argument("--rancher", action="store_true", help="add hosts, RKE2, ACME and Rancher, for that playbook")
     runner.add_argument("command", nargs="+", metavar="COMMAND", help="the command and its arguments, after --")
     runner.set_defaults(action=run)
 

@@ -29,7 +29,12 @@ class Sandbox:
     """
 
     def __init__(
-        self, latency_ms: float = 0, ocm_port: int = 0, log_stream: TextIO | None = None, kube: bool = False
+        self,
+        latency_ms: float = 0,
+        ocm_port: int = 0,
+        log_stream: TextIO | None = None,
+        kube: bool = False,
+        rancher: bool = False,
     ) -> None:
         self.aws = Aws()
         self.ocm = Ocm(self.client)
@@ -39,6 +44,7 @@ class Sandbox:
         self._front = Front(self.log, self.faults, latency_ms)
         self.kube = Fleet(self.ocm, self._front)
         self._with_kube = kube
+        self._with_rancher = rancher
         self._ocm_port = ocm_port
         self._running = ExitStack()
 
@@ -50,6 +56,11 @@ class Sandbox:
                 self.env |= start(stack)
             if self._with_kube:
                 self.env |= stack.enter_context(self.kube.running())
+            if self._with_rancher:
+                from sandbox.rancher.world import World  # only those who ask for it pay for its imports
+
+                self.rancher = World(self.aws, self._front)
+                self.env |= stack.enter_context(self.rancher.running())
             self._running = stack.pop_all()
         return self
 
@@ -75,12 +86,16 @@ class Sandbox:
         self.kube.reset()
         self.ocm.reset()
         self.aws.reset()
+        if self._with_rancher:
+            self.rancher.reset()
         self.log.clear()
 
     def _start_guard(self, stack: ExitStack) -> dict[str, str]:
         directory = Path(stack.enter_context(TemporaryDirectory(prefix="rosette-sandbox-")))
         proxy_url = stack.enter_context(refusing_proxy())
-        return environment.blank_config_files(directory) | environment.proxy_variables(proxy_url)
+        # A rehearsal must not replace or remove the kubeconfig of a real cluster with the same name.
+        files = {"ROSETTE_RKE2_FILES": str(directory / "rke2")}
+        return environment.blank_config_files(directory) | environment.proxy_variables(proxy_url) | files
 
     def _start_aws(self, stack: ExitStack) -> dict[str, str]:
         def read(environ: WSGIEnvironment) -> Exchange:

@@ -17,7 +17,7 @@ EXPLANATION = (
 )
 
 
-class _Refusal(BaseHTTPRequestHandler):
+class Refusal(BaseHTTPRequestHandler):
     def refuse(self) -> None:
         # Closing a socket with unread data resets it, and the client would lose the explanation.
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
@@ -36,7 +36,7 @@ class _Refusal(BaseHTTPRequestHandler):
 @contextmanager
 def refusing_proxy() -> Iterator[str]:
     """Listen until the block ends, and yield the proxy's URL."""
-    with ThreadingHTTPServer((LOOPBACK, 0), _Refusal) as server:
+    with ThreadingHTTPServer((LOOPBACK, 0), Refusal) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield f"http://{LOOPBACK}:{server.server_port}"

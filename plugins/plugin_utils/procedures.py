@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from ..module_utils.rancher.procedures import RANCHER, RANCHER_DESTROY
 from ..module_utils.stack.destroy import DESTROY
 from ..module_utils.stack.login import LOGIN
 from ..module_utils.stack.procedure import Procedure
 from ..module_utils.stack.site import SITE
 
 PROCEDURES = {procedure.name: procedure for procedure in (SITE, DESTROY, LOGIN)}
+PROCEDURES |= {procedure.name: procedure for procedure in (RANCHER, RANCHER_DESTROY)}
 
 
 def procedure_with(step: str, preferably: str | None = None) -> Procedure:

@@ -1,0 +1,32 @@
+---
+- name: Make Rancher and its RKE2 cluster match the inventory
+  hosts: "{{ lookup('rosette.aws.hosts', rke2_hosts | default('rancher', true)) }}"
+  connection: local
+  gather_facts: false
+  vars:
+    ansible_python_interpreter: "{{ ansible_playbook_python }}"
+  # The first task checks the variables, and takes forms that Ansible's own role validation would refuse.
+  tasks:
+    - name: Check the inputs and plan the build
+      rosette.aws.stage:
+        plan: rancher
+        keep_lease: true
+      tags: [always]
+
+    - name: RKE2
+      ansible.builtin.import_role:
+        name: rosette.aws.rke2
+        rolespec_validate: false
+      tags: [rke2]
+
+    - name: Rancher
+      ansible.builtin.import_role:
+        name: rosette.aws.rancher
+        rolespec_validate: false
+      tags: [rancher]
+
+    - name: Report
+      ansible.builtin.import_role:
+        name: rosette.aws.report
+        rolespec_validate: false
+      tags: [always]

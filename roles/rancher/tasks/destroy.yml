@@ -1,0 +1,3 @@
+---
+# Rancher lives on the nodes, and role rke2 removes those and the secrets.
+[]

@@ -1,0 +1,38 @@
+---
+- name: Network
+  rosette.aws.stage:
+    step: rke2_network
+
+- name: Machines
+  rosette.aws.stage:
+    step: rke2_machines
+
+- name: Load balancer and DNS record
+  rosette.aws.stage:
+    step: rke2_balancer
+
+- name: Nodes
+  rosette.aws.stage:
+    step: rke2_nodes
+
+- name: List the nodes' turns
+  rosette.aws.rke2_turn:
+    step: rke2_nodes
+    do: list
+  register: __rke2_queue
+
+- name: Take each turn
+  ansible.builtin.include_tasks: turn.yml
+  loop: "{{ __rke2_queue.turns }}"
+  loop_control:
+    loop_var: __rke2_turn
+    label: "{{ __rke2_turn.title }}"
+
+- name: Wait for the cluster
+  rosette.aws.stage:
+    step: rke2_ready
+
+- name: Keep a copy of the kubeconfig
+  rosette.aws.rke2_turn:
+    step: rke2_ready
+    do: copy_kubeconfig

@@ -1,0 +1,1 @@
+"""What the Rancher playbook meets beyond AWS's API: hosts, RKE2, its releases, an ACME server and Rancher."""
