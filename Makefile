@@ -33,4 +33,6 @@ pytest: setup
 
 molecule: setup
 	$(SANDBOX) molecule test
-	$(BIN)/python -m sandbox run --kube -- molecule test --scenario-name gitops
+	if $(BIN)/python -m sandbox.kube.binaries || [ -n "$$CI" ]; then \
+		$(BIN)/python -m sandbox run --kube -- molecule test --scenario-name gitops; \
+	else echo "Skipped the scenario gitops: there is no Kubernetes API server."; fi

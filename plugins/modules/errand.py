@@ -10,8 +10,7 @@ description:
   - Private. Role C(bootstrap) sends it to the host named by C(rosa_api_delegate_to).
   - Its option and its results can change in any release.
   - It talks only to the cluster's own API and OAuth server, and gets no AWS or OCM credentials.
-author: Rosette contributors
-version_added: 0.1.0
+author: The rosette.aws maintainers (@rosette)
 requirements:
   - python >= 3.11
   - kubernetes

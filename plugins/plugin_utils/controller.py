@@ -46,6 +46,11 @@ class ControllerAction(ActionBase):  # type: ignore[misc]
     def courier(self, task_vars: Doc) -> Callable[[str, Doc], Doc]:
         """Runs one of our modules over the task's connection, from whichever thread plans the step."""
         context, lock = contextvars.copy_context(), threading.Lock()
+        # A play's variables outrank a delegate's own, and our plays name the controller's Python.
+        host = self._task.delegate_to
+        own = task_vars["hostvars"][host] if host in task_vars["hostvars"] else {}  # noqa: SIM401
+        python = own.get("ansible_python_interpreter") or "auto_silent"
+        task_vars["ansible_delegated_vars"][host]["ansible_python_interpreter"] = python
 
         def ship(name: str, args: Doc) -> Doc:
             try:

@@ -112,6 +112,8 @@ class Cluster:
         if http.path == "/.well-known/oauth-authorization-server":
             issuer = self._settings.advertised_oauth_url or self.oauth_url
             return reply({"issuer": issuer, "authorization_endpoint": f"{issuer}/oauth/authorize"})
+        if http.path == "/readyz":
+            return Response("ok")
         token = http.headers.get("Authorization", "").removeprefix("Bearer ")
         known = ("automation", ["cluster-admins"]) if token == self.token else self.oauth.identify(token)
         if token and known is None:

@@ -1,6 +1,5 @@
 """The Kubernetes client and its resource, against a real API server."""
 
-import os
 from dataclasses import replace
 
 import pytest
@@ -11,16 +10,13 @@ from ansible_collections.rosette.aws.plugins.module_utils.kube.access import Acc
 from ansible_collections.rosette.aws.plugins.module_utils.kube.client import Kube, Unreachable, Untrusted
 from ansible_collections.rosette.aws.plugins.module_utils.kube.objects import KubeObject, manifest
 from sandbox.guard import refusing_proxy
-from sandbox.kube import binaries
 from sandbox.kube.apiserver import ApiServer
+from tests.support.kube import require_binaries
 
 
 @pytest.fixture(scope="module")
 def server():
-    try:
-        binaries.directory()
-    except binaries.UnavailableError as error:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+    require_binaries()
     with ApiServer() as running:
         yield running
 

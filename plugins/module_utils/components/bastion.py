@@ -3,18 +3,27 @@
 from __future__ import annotations
 
 from ..aws.bastion import Bastion, BastionProfile
-from ..aws.ec2 import Holdings
+from ..aws.ec2 import Holdings, describe
 from ..aws.policy import trusting
 from ..aws.role import MAX_NAME, Role
 from ..aws.security_group import SecurityGroup
+from ..aws.vpc import SUBNET
 from ..context import Context
 from ..core.documents import Doc, Options
+from ..core.errors import Failure
 from ..core.names import shorten
 
 _PURPOSE = "bastion"
 
 
-def ensure_bastion(context: Context, options: Options) -> Doc:
+def present(context: Context, options: Options) -> Doc:
+    found = describe(context.aws, SUBNET, {"subnet-id": [options["subnet_id"]]})
+    if not found:
+        raise Failure(f"`subnet_id`: {options['subnet_id']} does not exist in {context.aws.region}.")
+    return _ensure(context, {**options, "vpc_id": found[0]["VpcId"]})
+
+
+def _ensure(context: Context, options: Options) -> Doc:
     """`options` has `vpc_id` and `subnet_id`."""
     run, owner, name = context.run, context.owner, _name(context)
     holdings, path = Holdings(owner, context.seen), options.get("iam_path")
@@ -37,14 +46,14 @@ def ensure_bastion(context: Context, options: Options) -> Doc:
     return {"instance_id": run.ensure(Bastion(holdings, _PURPOSE, instance))["id"], "security_group_id": group["id"]}
 
 
-def remove_bastion(context: Context, options: Options) -> None:
+def absent(context: Context, options: Options) -> None:
     _let_go(context, False)
 
 
-def declare_bastion(context: Context, options: Options) -> Doc | None:
+def declare(context: Context, options: Options) -> Doc | None:
     wanted = options.get("enable_bastion")
     if wanted:
-        return ensure_bastion(context, options)
+        return _ensure(context, options)
     # The role comes first and goes last, so one call tells that there is nothing.
     if Role(context.owner, _name(context), _PURPOSE).read() is not None:
         _let_go(context, wanted)

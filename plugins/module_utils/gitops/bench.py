@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ..core.documents import Doc, dig
 from ..core.resource import Tenure
 from ..core.run import Run
-from ..kube.client import Kube
+from ..kube.client import Kube, Unreachable
 from ..kube.objects import KubeObject, manifest
 
 
@@ -72,8 +72,15 @@ class Bench:
 
     def wait(self, what: str, probe: Callable[[], str | None], minutes: float | None = None) -> None:
         """A plan that has changes does not list what is bound to follow from them."""
+
+        def patiently() -> str | None:
+            try:
+                return probe()
+            except Unreachable as error:  # a tunnel or a load balancer may drop out for a moment
+                return str(error)
+
         if self.kube is not None and not (self.run.planning and self.run.outcome.changes):
-            self.run.wait(what, probe(), probe, max(self.minutes, minutes or 0))
+            self.run.wait(what, probe(), patiently, max(self.minutes, minutes or 0))
 
     def wait_for_kinds(self, what: str, *kinds: tuple[str, str], minutes: float | None = None) -> None:
         def probe() -> str | None:

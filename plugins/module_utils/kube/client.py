@@ -223,7 +223,8 @@ def _open(access: Access) -> Any:
     client.user_agent = FIELD_MANAGER
     client.rest_client.pool_manager.connection_pool_kw.update(ssl_context=access.tls_context(), ca_certs=None)
     # The library's own discovery reads every group, and keeps a cache file that all users of a machine share.
-    return DynamicClient(client, discoverer=lambda *_: None)
+    dynamic: Any = DynamicClient  # only some of its versions have type annotations
+    return dynamic(client, discoverer=lambda *_: None)
 
 
 def _parsed(data: str | bytes | None) -> Doc | None:

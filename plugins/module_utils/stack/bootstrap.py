@@ -32,11 +32,11 @@ def the_bastion(site: Site) -> Doc | None:
         raise Failure(
             "`enable_bastion`: the cluster's installer made its VPC, and a host there would block its uninstall."
         )
-    return bastion.declare_bastion(site, {**site.options, "vpc_id": network.get("vpc_id"), "subnet_id": subnets[0]})
+    return bastion.declare(site, {**site.options, "vpc_id": network.get("vpc_id"), "subnet_id": subnets[0]})
 
 
 def remove_bastion(site: Site) -> None:
-    bastion.remove_bastion(site, site.options)
+    bastion.absent(site, site.options)
 
 
 def gitops(site: Site) -> Doc:

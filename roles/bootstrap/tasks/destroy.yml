@@ -3,3 +3,4 @@
   rosette.aws.stage:
     step: withdraw
   delegate_to: "{{ rosa_api_delegate_to | default(inventory_hostname, true) }}"
+  connection: ssh

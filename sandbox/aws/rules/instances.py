@@ -33,7 +33,7 @@ def interfaces_go_with_the_instance(call: Call) -> Response:
 @rule("ssm", "DescribeInstanceInformation")
 def agents(call: Call) -> dict[str, Any]:
     """An agent is online when its instance runs with a profile."""
-    wanted = call.filters().get("InstanceIds")
+    wanted = next((item["Values"] for item in call.params.get("Filters", []) if item["Key"] == "InstanceIds"), None)
     for legacy in call.params.get("InstanceInformationFilterList", []):
         if legacy["key"] == "InstanceIds":
             wanted = legacy["valueSet"]

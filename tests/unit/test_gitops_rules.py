@@ -1,0 +1,69 @@
+"""The bootstrap's input rules, and where a password may be sent."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from ansible_collections.rosette.aws.plugins.module_utils.gitops import oauth
+from ansible_collections.rosette.aws.plugins.module_utils.rules.gitops import gitops_problems
+
+ON = {"enable_gitops_bootstrap": True, "cluster_name": "demo"}
+HTTPS = "https://git.example.com/a.git"
+
+
+def repository(**settings):
+    return {**ON, "gitops_repositories": [{"name": "a", **settings}]}
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({**ON, "gitops_git_repo_url": "https://SECRET@git.example.com/a.git"}, "must hold no login"),
+        ({**ON, "gitops_sources": [{"repoURL": "https://me:SECRET@example.com"}]}, "must hold no login"),
+        ({**ON, "gitops_git_repo_url": "git.example.com/a"}, "must read like"),
+        ({**ON, "gitops_git_path": "dev"}, "needs `gitops_git_repo_url`"),
+        ({**ON, "gitops_git_repo_url": HTTPS, "gitops_sources": [{"repoURL": HTTPS}]}, "one of the two"),
+        ({**ON, "gitops_sources": [{"repoURL": HTTPS, "targetRevision": 1.1}]}, "in quotes"),
+        ({**ON, "gitops_csv": "1.19.2"}, "openshift-gitops-operator.v"),
+        ({**ON, "gitops_timeout": 0}, "more than 0"),
+        ({**ON, "external_auth_providers": [{}]}, "`api_token`"),
+        ({**ON, "acm_mode": "spoke"}, "required for a spoke"),
+        ({**ON, "acm_mode": "spoke", "acm_hub": "demo"}, "its own spoke"),
+        ({"acm_mode": "hub"}, "needs `enable_gitops_bootstrap`"),
+        ({"enable_efs_csi": True, "enable_efs": False}, "needs `enable_efs`"),
+        ({"api_proxy_url": "http://me:SECRET@proxy:port"}, "`api_proxy_url`"),
+        (repository(url=HTTPS, password="SECRET"), "username and password together"),
+        (repository(url=HTTPS, ssh_private_key="SECRET"), "go together"),
+        (repository(url=HTTPS, github_app_id="1"), "needs all of"),
+        (repository(name="Not_A_Name", url=HTTPS), "lower-case"),
+    ],
+)
+def test_a_mistake_is_named_and_no_secret_quoted(options, expected):
+    [problem] = gitops_problems(options)
+    assert expected in problem
+    assert "SECRET" not in problem
+
+
+@pytest.mark.parametrize("url", [HTTPS, "git@example.com:a/b.git", "ssh://git@example.com:2222/a.git"])
+def test_usual_addresses_pass(url):
+    assert list(gitops_problems({**ON, "gitops_git_repo_url": url})) == []
+
+
+@pytest.mark.parametrize(
+    ("host", "allowed"),
+    [
+        ("oauth.dev.ab12.example.com", True),
+        ("oauth-openshift.apps.dev.ab12.example.com", True),
+        ("login.example.org", True),
+        ("oauth.otherdev.ab12.example.com", False),
+        ("oauth.dev.ab12.example.com.example.net", False),
+    ],
+)
+def test_the_oauth_host_must_be_the_clusters(host, allowed):
+    target = oauth.Target("dev", "https://api.dev.ab12.example.com:443", oauth_host="login.example.org")
+    api = SimpleNamespace(request=lambda *_: {"authorization_endpoint": f"https://{host}/oauth/authorize"})
+    if allowed:
+        assert host in oauth._endpoint(api, target)
+    else:
+        with pytest.raises(oauth.LockedOut):
+            oauth._endpoint(api, target)
