@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from tests.support.openapi import Witness
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "off_contract: sends OCM a request that its OpenAPI documents lack, on purpose")
+
+# The AWS models of boto3 and moto are millions of objects, which the default setting walks over and over.
+gc.set_threshold(100_000, 50, 100)
 
 
 @pytest.fixture(scope="session")
