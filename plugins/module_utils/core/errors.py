@@ -15,11 +15,14 @@ class Failure(Exception):
 class Refused(Failure):
     """Problems found before any write."""
 
-    def __init__(self, problems: Iterable[str]) -> None:
+    def __init__(self, problems: Iterable[str], held_back: Iterable[str] = ()) -> None:
         self.problems = list(dict.fromkeys(problems))
         count = len(self.problems)
         heading = f"Nothing was changed. {count} problem{'' if count == 1 else 's'} to mend first:"
-        super().__init__("\n".join([heading, *(f"  - {problem}" for problem in self.problems)]))
+        lines = [heading, *(f"  - {problem}" for problem in self.problems)]
+        if changes := list(held_back):
+            lines += ["These edits are held back until then:", *changes]
+        super().__init__("\n".join(lines))
 
 
 class ServiceError(Failure):

@@ -18,7 +18,7 @@ from ..aws.lease import Lease
 from ..core.documents import Doc, Options
 from ..core.errors import Failure, MissingLibrary, Refused
 from ..core.parallel import in_dependency_order
-from ..core.plan import Outcome
+from ..core.plan import Outcome, change_lines
 from ..core.run import Run
 from ..core.waiting import Progress
 from .procedure import Postponed, Procedure, Site
@@ -146,7 +146,7 @@ class Execution:
     def _refuse(self, problems: list[str]) -> None:
         outcome = self.outcome()
         if problems := [*problems, *outcome.problems, *outcome.errors]:
-            raise Refused(problems)
+            raise Refused(problems, change_lines(change for change in outcome.changes if change.action == "update"))
 
     def _is_due(self, name: str) -> bool:
         upstream = (self.results[need] for need in self.procedure.upstream(name))
