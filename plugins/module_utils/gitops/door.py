@@ -92,7 +92,7 @@ def target_for(
         reach_minutes=_REACH_MINUTES if young else 0,
     )
     site.secrets.update(filter(None, (target.token, unquote(urlsplit(target.proxy_url or "").password or ""))))
-    if target.token or cluster.external_auth:
+    if target.token or cluster.external_auth or options.get("token_only"):
         return target
     if not cluster.hosted:
         ingresses = site.ocm.items(f"/clusters/{cluster.id}/ingresses")

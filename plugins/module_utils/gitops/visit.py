@@ -40,6 +40,8 @@ def _verify(site: Site, door: Door, task: str, wanted: Doc) -> None:
         seen, why = None, str(reason)
     else:
         why = "Only `enable_cluster_admin` or `api_token` lets a run look without making an admin."
+        if site.options.get("token_only"):
+            why = "Only `api_token` lets this playbook look, since a login as the admin would make a token."
     if seen is None:
         run.outcome.unchecked.append(f"{_subject(door, task)}: finished earlier with the same inputs. {why}")
     elif run.planning or not seen.changes:
