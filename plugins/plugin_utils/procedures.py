@@ -6,10 +6,15 @@ from ..module_utils.rancher.procedures import RANCHER, RANCHER_DESTROY
 from ..module_utils.stack.destroy import DESTROY
 from ..module_utils.stack.login import LOGIN
 from ..module_utils.stack.procedure import Procedure
+from ..module_utils.stack.rotate_admin import ROTATE_ADMIN
 from ..module_utils.stack.site import SITE
+from ..module_utils.stack.sleep import SLEEP
+from ..module_utils.stack.upgrade import UPGRADE
+from ..module_utils.stack.wake import WAKE
 
 PROCEDURES = {procedure.name: procedure for procedure in (SITE, DESTROY, LOGIN)}
 PROCEDURES |= {procedure.name: procedure for procedure in (RANCHER, RANCHER_DESTROY)}
+PROCEDURES |= {procedure.name: procedure for procedure in (UPGRADE, SLEEP, WAKE, ROTATE_ADMIN)}
 
 
 def procedure_with(step: str, preferably: str | None = None) -> Procedure:

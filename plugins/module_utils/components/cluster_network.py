@@ -68,7 +68,7 @@ def discovery_tags(context: Context, cluster_id: str, subnet_ids: list[str]) -> 
         context.run.ensure(AddedTags(aws, f"private subnet {number}", subnet, {"tags": tags}))
 
 
-def remove_leftovers(context: Context, cluster_id: str, *, cluster_lives: bool) -> None:
+def remove_leftovers(context: Context, cluster_id: str, *, cluster_lives: bool, network_stays: bool = False) -> None:
     """Only what carries this cluster's id. While it lives, a plan lists what its uninstall is known to leave."""
     aws, run = context.aws, context.run
     if not cluster_lives:
@@ -84,7 +84,7 @@ def remove_leftovers(context: Context, cluster_id: str, *, cluster_lives: bool) 
                 raise Failure(f"{group} is still in use. {timeout}") from None
         run.remove(group)
     for subnet in describe(aws, SUBNET, {"tag-key": [cluster_tag(cluster_id)]}):
-        if not context.owner.marked(subnet["tags"]):  # ours go whole
+        if network_stays or not context.owner.marked(subnet["tags"]):  # otherwise ours go whole
             tags = {
                 key: value
                 for key, value in subnet["tags"].items()

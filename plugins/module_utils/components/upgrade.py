@@ -9,7 +9,7 @@ from ..context import Context
 from ..core.documents import Doc, Options, dig
 from ..ocm.parts import ClusterApi
 from ..ocm.pools import NodePool
-from ..ocm.upgrades import Hop, Upgradable, starts_later
+from ..ocm.upgrades import Hop, Upgradable, can_be_moved, starts_later
 from ..ocm.versions import (
     catalogue,
     describe_version,
@@ -46,16 +46,16 @@ def control_plane(
     cluster, subject = api.cluster, Upgradable(api)
     if satisfies(wanted, cluster.version) or not cluster.exists:
         return {"version": cluster.version, "path": [], "pool_versions": {}}
-    state: Doc = {"version": cluster.version, "channel": cluster.channel, "policy": subject.policy()}
-    path, pools, version = (
-        _path(context, subject, state, cluster.available_upgrades, wanted, variable),
-        pool_versions(api),
-        cluster.version,
-    )
+    state = _state(context, subject, cluster.version, cluster.channel)
+    version, pools = state["version"], pool_versions(api)
+    offered = cluster.available_upgrades if version == cluster.version else []
+    path = _path(context, subject, state, offered, wanted, variable)
     for target in path:
         for name in [name for name, at in pools.items() if minors_between(at, target) > MAX_SKEW]:
             if moves_pools:
                 pools[name] = pool(context, api, name, pools[name], version, options, variable=variable)
+                if not satisfies(version, pools[name]):  # only scheduled, and OCM refuses the hop until it is done
+                    return {"version": version, "path": path, "pool_versions": pools}
             else:
                 context.run.refuse(
                     f"{variable}: machine pool {name} runs {pools[name]}, and may be at most {MAX_SKEW} minors behind "
@@ -75,13 +75,12 @@ def pool(
     if satisfies(wanted, live):
         return live
     subject = Upgradable(api, name)
-    state: Doc = {"version": live, "channel": None, "policy": subject.policy()}
-    offered = [
-        version
-        for item in api.items(NodePool.collection)
-        if item["id"] == name
-        for version in dig(item, "version.available_upgrades") or ()
-    ]
+    listed = next((item.get("version") for item in api.items(NodePool.collection) if item["id"] == name), None)
+    state = _state(context, subject, live, None)
+    # What OCM said of the pool no longer holds once it has moved, also if only in this plan.
+    moved = raw_version(listed) not in (None, state["version"])
+    state["policy"] = None if moved and context.run.planning else state["policy"]
+    offered = [] if moved else dig(listed, "available_upgrades") or []
     for target in _path(context, subject, state, offered, wanted, variable):
         if not _hop(context, subject, state, {"version": target}, options):
             break
@@ -102,7 +101,16 @@ def pool_target(context: Context, api: ClusterApi, wanted: str, variable: str) -
 
 
 def whole_cluster(context: Context, api: ClusterApi, options: Options, *, variable: str) -> Doc:
-    """The control plane and the pools, as `version`, `control_plane` and `machine_pools` ask."""
+    """The control plane and the pools, as `version`, `control_plane` and `machine_pools` ask.
+
+    `scheduled` in the result says that a hop is left to start or end after this run.
+    """
+    notes = len(context.run.outcome.notes)
+    result = _whole_cluster(context, api, options, variable)
+    return {**result, "scheduled": len(context.run.outcome.notes) > notes}
+
+
+def _whole_cluster(context: Context, api: ClusterApi, options: Options, variable: str) -> Doc:
     wanted, names = options["version"], options.get("machine_pools")
     result: Doc = {"version": api.cluster.version, "path": [], "pool_versions": {}}
     if options.get("control_plane") is not False:
@@ -127,7 +135,13 @@ def whole_cluster(context: Context, api: ClusterApi, options: Options, *, variab
 
 
 def present(context: Context, options: Options) -> Doc:
-    return whole_cluster(context, connect(context, options), options, variable="`version`")
+    return _whole_cluster(context, connect(context, options), options, "`version`")
+
+
+def _state(context: Context, subject: Upgradable, version: str, channel: str | None) -> Doc:
+    """Before a write the version is read again: an upgrade that has just ended would be asked for twice."""
+    fresh = None if context.run.planning else subject.progress()
+    return fresh or {"version": version, "channel": channel, "policy": subject.policy()}
 
 
 def _path(
@@ -175,15 +189,13 @@ def _channel(context: Context, api: ClusterApi, state: Doc, target: str, variabl
 
 def _hop(context: Context, subject: Upgradable, state: Doc, wanted: Doc, options: Options) -> bool:
     """Whether the run sees it through, so that another hop can follow."""
-    policy = state["policy"]
-    hop = Hop(subject, state, wanted, options.get("upgrade_acknowledgements_for") or (), options.get("upgrade_at"))
+    joined = state["policy"] if dig(state, "policy.version") == wanted["version"] else None
+    at = options.get("upgrade_at") if joined is None or can_be_moved(joined) else None
+    hop = Hop(subject, state, wanted, options.get("upgrade_acknowledgements_for") or (), at)
     hop.minutes = options.get("upgrade_timeout") or hop.minutes
-    later = (
-        policy["next_run"]
-        if policy and policy.get("version") == wanted["version"] and starts_later(policy)
-        else options.get("upgrade_at")
-    )
-    hop.waits = not later and options.get("wait") is not False
+    later = at or (joined["next_run"] if joined and starts_later(joined) else None)
+    stays = not (later or options.get("upgrade_at")) and options.get("wait") is not False
+    hop.waits = stays or dig(joined, "state") == "failed"  # the wait is what reports a failure
     context.run.ensure(hop)
     if not hop.waits:
         context.run.outcome.notes.append(

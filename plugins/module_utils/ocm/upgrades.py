@@ -24,6 +24,10 @@ NOTICE = timedelta(minutes=7)
 _IMMINENT = timedelta(minutes=15)
 
 
+class UpgradeFailed(Failure):
+    """OCM gave up on an upgrade."""
+
+
 @dataclass(frozen=True)
 class Upgradable:
     api: ClusterApi
@@ -59,15 +63,34 @@ class Upgradable:
                 return {**item, "state": state.get("value", "pending"), "description": state.get("description", "")}
         return None
 
+    def progress(self) -> Doc | None:
+        """Its version, channel and policy, read afresh."""
+        policy = self.policy()  # first: a finished policy vanishes once the version has moved
+        found = self.api.find(self.path)
+        return found and {
+            "version": raw_version(found.get("version")),
+            "channel": found.get("channel"),
+            "policy": policy,
+        }
+
 
 def starts_later(policy: Doc) -> bool:
     """Whether it is scheduled for a time that nobody would wait for."""
     start = policy.get("next_run")
     return (
-        policy["state"] not in RUNNING
+        policy["state"] not in (*RUNNING, *ENDED)
         and bool(start)
         and datetime.fromisoformat(str(start)) > datetime.now(UTC) + _IMMINENT
     )
+
+
+def _in_utc(moment: str | datetime) -> str:
+    parsed = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
+    return parsed.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def can_be_moved(policy: Doc) -> bool:
+    return policy.get("schedule_type") == "manual" and policy["state"] not in (*RUNNING, *ENDED)
 
 
 def open_gates(api: ClusterApi, minor: str) -> list[Doc]:
@@ -91,35 +114,29 @@ class Hop(Resource):
     kind = "version of"
     computed = ()
     minutes = 240
-    fields = (Field("channel", same=channel_reached), Field("version", same=satisfies))
+    fields = (Field("channel", same=channel_reached), Field("version", same=satisfies), Field("upgrade_at"))
 
     def __init__(
         self, subject: Upgradable, start: Doc, wanted: Doc, acknowledged: Iterable[str], at: str | None
     ) -> None:
-        super().__init__(str(subject), wanted)
+        super().__init__(str(subject), {**wanted, "upgrade_at": at and _in_utc(at)})
         self.subject = subject
         self.api = subject.api
         self.acknowledged = {minor_of(version) for version in acknowledged}
-        self.at = at
         self._start = start
 
     def read(self) -> Doc:
         return self._start
 
     def reread(self, live: Doc | None) -> Doc | None:
-        policy = self.subject.policy()  # first: a finished policy vanishes once the version has moved
-        found = self.api.find(self.subject.path)
-        return found and {
-            "version": raw_version(found.get("version")),
-            "channel": found.get("channel"),
-            "policy": policy,
-        }
+        return self.subject.progress()
 
     def values(self, live: Doc) -> Doc:
         bound_for = dig(live, "policy.version")
         return {
             "channel": live["channel"],
             "version": bound_for if bound_for == self.wanted["version"] else live["version"],
+            "upgrade_at": (start := dig(live, "policy.next_run")) and _in_utc(start),
         }
 
     def objections(self, live: Doc | None, changes: Doc) -> Iterable[str]:
@@ -142,12 +159,14 @@ class Hop(Resource):
     def pending(self, live: Doc) -> str | None:
         policy, target = live.get("policy") or {}, self.wanted["version"]
         if policy.get("state") == "failed":
-            raise Failure(
+            raise UpgradeFailed(
                 f"The upgrade of {self.subject} to {policy.get('version')} failed: "
                 f"{policy['description'] or 'no cause given'}. "
                 "Mend the cause, delete the failed policy with 'rosa delete upgrade', and run the same command again."
             )
-        if policy and policy.get("version") == target:
+        # A recurring policy outlives the upgrade that it brought.
+        is_spent = policy.get("schedule_type") == "automatic" and satisfies(target, live["version"])
+        if policy.get("version") == target and (policy["state"] in RUNNING or not is_spent):
             return f"{live['version']} to {target}, {policy['state']}"
         return (
             None
@@ -159,6 +178,9 @@ class Hop(Resource):
         if "channel" in changes:
             self.api.patch("", {"channel": changes["channel"]})
         if "version" not in changes:
+            if "upgrade_at" in changes:
+                path = f"{self.subject.collection}/{segment(live['policy']['id'])}"
+                self.api.patch(path, {"next_run": changes["upgrade_at"]})
             return {**live, **changes}
         if not self.subject.pool:
             # OCM offers the new channel's upgrades a little later.
@@ -171,12 +193,11 @@ class Hop(Resource):
         }
 
     def _policy(self) -> Doc:
-        start = datetime.fromisoformat(self.at) if self.at else datetime.now(UTC) + NOTICE
         return {
             "schedule_type": "manual",
             "upgrade_type": self.subject.upgrade_type,
             "version": self.wanted["version"],
-            "next_run": start.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+            "next_run": self.wanted.get("upgrade_at") or _in_utc(datetime.now(UTC) + NOTICE),
             **({"node_pool_id": self.subject.pool} if self.subject.pool else {}),
         }
 

@@ -60,7 +60,8 @@ def _versions(options: Options) -> Iterator[str]:
         for problem in common.version(options, option)
     ]
     wrong += common.shaped(options, "channel", CHANNEL.pattern, "a channel such as stable-4.20")
-    yield from (*wrong, *common.exclusive(options, "channel", "channel_group"), *upgrade_problems(options))
+    yield from (*wrong, *common.exclusive(options, "channel", "channel_group"))
+    yield from upgrade_problems({**options, "upgrade_at": None})  # only an upgrade minds that its time has passed
     channel, version = options.get("channel"), options.get("openshift_version")
     if not wrong and channel and version and minor_order(channel) < minor_order(version):
         yield f"`channel`: {channel} does not offer {version}. Raise it with `openshift_version`."

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from ..components import cluster, cluster_module, cluster_network, dns_domain, efs, log_destination, logins, upgrade
 from ..components.connect import api_of, ensure_named, is_present, tidy_named
 from ..components.pool_declarations import declare, default_pools
+from ..components.pool_sizes import restored
 from ..components.pools import Declared, Pools
 from ..components.small_modules import converge_autoscaler
 from ..core.documents import Doc, Options, first_given, given, with_prefix
@@ -52,17 +53,12 @@ def destinations(site: Site) -> Doc:
 def the_cluster(site: Site) -> Doc:
     options, run, is_new = site.options, site.run, live_cluster(site) is None
     audit_role = site.out["workload_roles"]["role_arns"].get("audit_logging")
-    shared = [arn for key, arn in (options.get("shared_vpc") or {}).items() if arn and key.endswith("_arn")]
-    principals = options.get("aws_additional_allowed_principals")
     wanted = {
         **options,
         "cloudwatch_audit_logging_role_arn": audit_role
         or ("" if options.get("enable_audit_logging") is False else None),
         "external_auth_providers_enabled": any(map(is_present, options.get("external_auth_providers") or ())) or None,
-        # OCM wants a shared VPC's roles among the allowed principals.
-        "aws_additional_allowed_principals": sorted({*(principals or ()), *shared})
-        if shared and (is_new or principals is not None)
-        else principals,
+        "aws_additional_allowed_principals": cluster_module.allowed_principals(options, is_new=is_new),
     }
     if not run.planning and cluster.find_here(site, options["cluster_name"]) is None:
         site.memory.forget_cluster()
@@ -153,9 +149,8 @@ def machine_pools(site: Site) -> Doc:
         if is_present(item)
     ]
     absent = [Declared(item["name"], dict(item)) for item in items if not is_present(item)]
-    pools.converge(
-        [*declared, *defaults], absent, set(pools.names()) - {item.name for item in (*defaults, *declared, *absent)}
-    )
+    wanted = restored(pools, [*declared, *defaults], absent, options.get("saved_sizes") or {})
+    pools.converge(wanted, absent, set(pools.names()) - {item.name for item in (*defaults, *declared, *absent)})
     for variable, kind in kinds.items():
         _tidy_configs(site, pools, kind, options.get(variable))
     named = {"default": defaults, "additional": declared}

@@ -73,7 +73,8 @@ def remove_leftovers(site: Site) -> None:
     if live is not None and not site.run.planning:
         raise Failure(f"Cluster {live['name']} still exists, so nothing that it stands on is removed.")
     for cluster_id in site.out["remains"]["ids"]:
-        cluster_network.remove_leftovers(site, cluster_id, cluster_lives=cluster_id == dig(live, "id"))
+        lives, stays = cluster_id == dig(live, "id"), bool(site.options.get("network_stays"))
+        cluster_network.remove_leftovers(site, cluster_id, cluster_lives=lives, network_stays=stays)
 
 
 def remove_network(site: Site) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..context import Context
 from ..core.documents import Doc, Options
@@ -33,6 +33,17 @@ class Step:
     role: str
     act: Callable[[Site], Doc | None]
     needs: tuple[str, ...] = ()
+
+
+def gated(steps: Iterable[Step], gate: Step) -> tuple[Step, ...]:
+    """`steps` with `gate` straight after the one step that it needs, and before all else that needs that one."""
+    [first] = gate.needs
+    result: list[Step] = []
+    for step in steps:
+        result.append(replace(step, needs=(*step.needs, gate.name)) if first in step.needs else step)
+        if step.name == first:
+            result.append(gate)
+    return tuple(result)
 
 
 @dataclass

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..rules import inventory
 from . import bootstrap, cluster_steps, foundation, outputs, survey
-from .procedure import Procedure, Step
+from .procedure import Procedure, Step, gated
 
 STEPS = (
     *survey.STEPS,
@@ -37,4 +37,6 @@ STEPS = (
     Step("acm_import", "bootstrap", bootstrap.acm_import, ("gitops",)),
 )
 
-SITE = Procedure("site", STEPS, outputs.conclude, inventory.problems)
+_AWAKE = Step("awake", "preflight", survey.awake, ("survey",))
+
+SITE = Procedure("site", gated(STEPS, _AWAKE), outputs.conclude, inventory.problems)

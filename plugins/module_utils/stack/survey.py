@@ -8,12 +8,13 @@ import time
 from ..aws.role import role_name, role_path
 from ..components import cluster, existing_network, naming
 from ..components.account_roles import ROLES
+from ..components.sleep_state import sleep_state
 from ..core.documents import Doc, Options, dig, first_given, given
 from ..core.errors import Failure
 from ..core.parallel import together
 from ..ocm.cluster_ref import ClusterRef, find_cluster
 from ..ocm.organization import organization
-from .procedure import Site, Step
+from .procedure import Postponed, Site, Step
 
 # What OCM forgets with the cluster, and a destroy or a rebuild still needs.
 CONCERN = "cluster"
@@ -87,6 +88,11 @@ def own_facts(options: Options, facts: Options) -> Doc:
 def live_cluster(site: Site) -> ClusterRef | None:
     found = site.out["survey"]["live"]
     return found and ClusterRef(**found)
+
+
+def awake(site: Site) -> None:
+    if sleep_state(site):
+        raise Postponed(f"{site.options['cluster_name']} is asleep until the wake playbook has run to its end")
 
 
 def note_cluster(site: Site, live: Doc) -> None:

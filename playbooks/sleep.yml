@@ -1,0 +1,21 @@
+---
+- name: Put ROSA clusters to sleep
+  hosts: "{{ lookup('rosette.aws.hosts', rosa_hosts | default('rosa', true)) }}"
+  connection: local
+  gather_facts: false
+  vars:
+    ansible_python_interpreter: "{{ ansible_playbook_python }}"
+    __rosa_ends_with_report: true
+  # The first task checks the variables, and takes forms that Ansible's own role validation would refuse.
+  tasks:
+    - name: Sleep
+      ansible.builtin.import_role:
+        name: rosette.aws.sleep
+        rolespec_validate: false
+      tags: [always]
+
+    - name: Report
+      ansible.builtin.import_role:
+        name: rosette.aws.report
+        rolespec_validate: false
+      tags: [always]

@@ -1,0 +1,59 @@
+---
+- name: Wake ROSA clusters
+  hosts: "{{ lookup('rosette.aws.hosts', rosa_hosts | default('rosa', true)) }}"
+  connection: local
+  gather_facts: false
+  vars:
+    ansible_python_interpreter: "{{ ansible_playbook_python }}"
+    __rosa_ends_with_report: true
+  # The first task checks the variables, and takes forms that Ansible's own role validation would refuse.
+  tasks:
+    - name: Wake
+      ansible.builtin.import_role:
+        name: rosette.aws.sleep
+        tasks_from: wake
+        rolespec_validate: false
+      tags: [always]
+
+    - name: IAM
+      ansible.builtin.import_role:
+        name: rosette.aws.iam
+        rolespec_validate: false
+      tags: [iam]
+
+    - name: Network
+      ansible.builtin.import_role:
+        name: rosette.aws.network
+        rolespec_validate: false
+      tags: [network]
+
+    - name: Cluster
+      ansible.builtin.import_role:
+        name: rosette.aws.cluster
+        rolespec_validate: false
+      tags: [cluster]
+
+    - name: EFS
+      ansible.builtin.import_role:
+        name: rosette.aws.efs
+        rolespec_validate: false
+      tags: [efs]
+
+    - name: Bootstrap
+      ansible.builtin.import_role:
+        name: rosette.aws.bootstrap
+        rolespec_validate: false
+      tags: [bootstrap]
+
+    - name: Awake
+      ansible.builtin.import_role:
+        name: rosette.aws.sleep
+        tasks_from: woken
+        rolespec_validate: false
+      tags: [always]
+
+    - name: Report
+      ansible.builtin.import_role:
+        name: rosette.aws.report
+        rolespec_validate: false
+      tags: [always]

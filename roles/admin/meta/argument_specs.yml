@@ -1,0 +1,5 @@
+---
+argument_specs:
+  main:
+    short_description: Rotate the break-glass admin's password
+    options: {}

@@ -1,0 +1,4 @@
+---
+- name: Mark the cluster as awake
+  rosette.aws.stage:
+    step: woken
