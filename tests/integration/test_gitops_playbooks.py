@@ -36,9 +36,9 @@ def secrets_met(box):
 
 def test_a_delegate_without_cloud_credentials_does_the_work_and_no_secret_is_shown(box, kube, tmp_path):
     # The delegate's Python alone trusts the cluster, and has nothing else of the controller's environment.
-    python, calls = tmp_path / "python", tmp_path / "calls"
-    python.write_text(f'#!/bin/sh\necho >> {calls}\nexec env -i SSL_CERT_FILE={box.environment()["SSL_CERT_FILE"]} '
-                      f'ROSETTE_POLL_SECONDS=0.05 {sys.executable} "$@"\n')  # fmt: skip
+    python, answers = tmp_path / "python", tmp_path / "answers"
+    variables = f"SSL_CERT_FILE={box.environment()['SSL_CERT_FILE']} ROSETTE_POLL_SECONDS=0.05"
+    python.write_text(f'#!/bin/sh\nenv -i {variables} {sys.executable} "$@" | tee -a {answers}\n')
     python.chmod(0o755)
     repositories = {"ours": {"url": REPOSITORY, "username": "git", "password": "token-for-the-repository"}}
     options = {**GITOPS, "api_delegate_to": "jump", "gitops_repositories": repositories}
@@ -48,7 +48,8 @@ def test_a_delegate_without_cloud_credentials_does_the_work_and_no_secret_is_sho
     site(SMALL)
 
     output = ansible_playbook(box, "site.yml", "-i", hosts, "-vvv", "--diff", env={"SSL_CERT_FILE": "/dev/null"})
-    assert calls.exists()
+    assert "cluster-config" in answers.read_text()
+    output += answers.read_text()  # over SSH, -vvv prints these too
     assert kube["demo"].store.get(kinds.APPLICATION, "cluster-config", "openshift-gitops")
     assert traces(box) == []
     assert "Secret openshift-gitops/repository-ours" in output

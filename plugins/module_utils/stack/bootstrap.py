@@ -175,7 +175,7 @@ def _at_best(site: Site, advice: str) -> Iterator[None]:
     except admin.AdminLeft:
         raise
     except Failure as failure:
-        site.run.warn(f"{failure} The run goes on. {advice}")
+        site.run.warn(f"{str(failure).strip().rstrip('.')}. The run goes on. {advice}")
 
 
 def _is_of(noted: Doc, ref: ClusterRef) -> bool:
