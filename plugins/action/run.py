@@ -41,7 +41,8 @@ class ActionModule(ControllerAction):
             if isinstance(checked.errors[0], UnsupportedError):
                 message = f"Unsupported parameters for (rosette.aws.{name}) module: {message}"
             return finished({"failed": True, "changed": False, "msg": message}, (), checked._no_log_values)
-        with self.task_environment():
+        # A shipped module starts in the playbook's folder, and relative paths must mean the same here.
+        with self.task_environment(), contextlib.chdir(self._loader.get_basedir()):
             reply = entry.execute(
                 checked.validated_parameters,
                 check_mode=bool(self._task.check_mode),

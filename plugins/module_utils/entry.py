@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from ansible.module_utils.basic import AnsibleModule, missing_required_lib
 
 from .context import Context
-from .core.documents import Doc, Options, without_url_passwords
+from .core.documents import Doc, Options, is_unknown, without_url_passwords
 from .core.errors import Failure, MissingLibrary, Refused
 from .core.plan import diffs, remarks
 from .core.run import Run
 from .core.waiting import Progress
+from .rules import common
 
 Component = Callable[[Context, Options], Doc | None]
 
@@ -37,7 +39,12 @@ CONNECTION_OPTIONS: Doc = {
 STATE_OPTION: Doc = {"state": {"type": "str", "choices": ["present", "absent"], "default": "present"}}
 
 
-def _no_rules(options: Options) -> Iterable[str]:
+# In check mode these may hold an earlier task's placeholder, and then name nothing that could be read.
+_LOOKED_UP = ("cluster", "private_subnet_ids", "public_subnet_ids", "subnet_id", "path")
+_URL_PASSWORD = re.compile(r"\w+://[^/@:\s]*:([^/\s]+)@")
+
+
+def _nothing(*_: object) -> Iterable[str]:
     return ()
 
 
@@ -53,8 +60,10 @@ class Entry:
     options: Doc
     present: Component
     absent: Component | None = None  # with it, the module takes `state`
-    rules: Callable[[Options], Iterable[str]] = _no_rules  # for state=present
+    rules: Callable[[Options], Iterable[str]] = _nothing  # for state=present
     constraints: Doc = field(default_factory=dict)  # required_if and its kin
+    in_use: Callable[[Context, Options], Iterable[str]] = _nothing  # why a removal must wait for another task's
+    foreseen: Doc = field(default_factory=dict)  # the result in check mode, if an option is not yet known
 
     @property
     def argument_spec(self) -> Doc:
@@ -65,9 +74,15 @@ class Entry:
         removing = self.absent is not None and params["state"] == "absent"
         component = self.absent if removing and self.absent else self.present
         plan = context = Context(params)
+        plan.secrets.update(found[1] for value in params.values() if (found := _URL_PASSWORD.match(str(value))))
+        if check_mode and (unknown := [option for option in _LOOKED_UP if is_unknown(params.get(option))]):
+            return self._unforeseeable(unknown, plan.secrets)
         try:
-            if problems := [] if removing else list(self.rules(params)):
+            broken = common.owner(params) if removing else self.rules(params)
+            if problems := [problem for problem in broken if not (check_mode and is_unknown(problem))]:
                 raise Refused(problems)
+            if removing:  # in check mode, an earlier task that would have cleared the way has not done so
+                (plan.run.warn if check_mode else plan.run.refuse)(*self.in_use(plan, params))
             result = component(plan, params) or {}
             if plan.run.outcome.problems:
                 raise Refused(plan.run.outcome.problems)
@@ -87,7 +102,13 @@ class Entry:
         if diff and changes:
             result["diff"] = diffs(changes)
         warnings = list(dict.fromkeys([*outcome.warnings, *context.deprecations()]))
+        if removing and outcome.kept and params.get("destroy_data") is False:
+            warnings.append(f"Kept, since `destroy_data` is false: {', '.join(outcome.kept)}.")
         return Reply(without_url_passwords(result), warnings, context.secrets)
+
+    def _unforeseeable(self, unknown: list[str], secrets: set[str]) -> Reply:
+        note = f"Not checked: {', '.join(unknown)} will be known only after an earlier task is applied."
+        return Reply({**self.foreseen, "changed": True, "changes": [], "notes": [note]}, [], secrets)
 
     def main(self) -> None:
         module = AnsibleModule(argument_spec=self.argument_spec, supports_check_mode=True, **self.constraints)

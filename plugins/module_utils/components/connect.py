@@ -8,7 +8,7 @@ from ..aws.memory import RecordMemory
 from ..aws.record import Record
 from ..aws.tags import Owner
 from ..context import Context
-from ..core.documents import Doc, Options
+from ..core.documents import Doc, Options, place
 from ..core.errors import Failure, MissingLibrary
 from ..core.resource import Memory
 from ..ocm.cluster_ref import ClusterRef, find_cluster
@@ -39,6 +39,9 @@ class ModuleMemory:
     def forget(self, owner: str) -> None:
         if "update_secrets" in self._context.options:  # only the modules that take secrets have it
             self._try(lambda memory: memory.forget(owner), quietly=True)
+
+    def forget_cluster(self) -> None:
+        self._try(lambda memory: memory.forget_cluster(), quietly=True)
 
     def added(self, kind: str) -> list[str]:
         return []
@@ -96,6 +99,16 @@ def connect_if_exists(context: Context, options: Options, *, hosted_only: bool =
     return None if gone else connect(context, options, hosted_only=hosted_only)
 
 
+def described(part: Part, live: Doc) -> Doc:
+    """Its id and its settings, shaped as the options are, without the secrets."""
+    hidden = {field.option for field in part.fields if field.write_only or field.secret}
+    result = {"id": live.get("id")}
+    for option, value in part.values(live).items():
+        if option not in hidden:
+            place(result, option, value)
+    return result
+
+
 def part_present(
     make: PartFactory, key: str, *, name: str = "name", hosted_only: bool = False
 ) -> Callable[[Context, Options], Doc]:
@@ -104,9 +117,7 @@ def part_present(
     def present(context: Context, options: Options) -> Doc:
         part = make(connect(context, options, hosted_only=hosted_only), options[name], options)
         live = context.run.ensure(part)
-        hidden = {field.option for field in part.fields if field.write_only}
-        values = {option: value for option, value in part.values(live).items() if option not in hidden}
-        return {key: {"id": live.get("id"), name: options[name], **values}}
+        return {key: {name: options[name], **described(part, live)}}
 
     return present
 

@@ -9,6 +9,7 @@ from ..aws.vpc import SUBNET, summary
 from ..context import Context
 from ..core.documents import Doc, Options
 from ..core.errors import Failure
+from .omitted import leave_omitted
 
 _NFS_PORT = 2049
 
@@ -21,9 +22,9 @@ def present(context: Context, options: Options) -> Doc:
     live = run.ensure(file_system)
     sources = options.get("private_subnet_cidrs") or [subnet["cidr"] for subnet in subnets]
     ingress = sorted(rule("tcp", _NFS_PORT, source) for source in sources)
-    group = run.ensure(
-        _group(context, {"vpc_id": subnets[0]["vpc_id"], "description": "NFS to the file system", "ingress": ingress})
-    )
+    nfs = _group(context, {"vpc_id": subnets[0]["vpc_id"], "description": "NFS to the file system", "ingress": ingress})
+    leave_omitted(context, nfs, options, {"ingress": "private_subnet_cidrs"})
+    group = run.ensure(nfs)
     listed = mount_targets(aws, live["FileSystemId"])
     run.ensure_all(
         MountTarget(

@@ -9,6 +9,7 @@ from ..context import Context
 from ..core.documents import Doc, Options
 from ..core.resource import Resource, Tenure
 from . import naming
+from .omitted import leave_omitted
 
 # The names that the user chose for what we made, so that a destroy finds them when the inventory no longer does.
 CONCERN = "logs"
@@ -38,6 +39,7 @@ def present(context: Context, options: Options) -> Doc:
     settings: Doc = {"public_access": NO_PUBLIC_ACCESS, "encryption": "AES256", "policy": document(delivery)}
     settings["retention_days"] = options.get("control_plane_log_s3_retention_days")
     bucket = Bucket(context.owner, bucket_name, "log-bucket", settings if to_s3 else {})
+    leave_omitted(context, bucket, options, {"policy": "control_plane_log_principal_arn"})
     retention = {"retention_days": options.get("control_plane_log_cloudwatch_retention_days")}
     group = LogGroup(context.owner, naming.log_group_name(options), "log-group", retention)
     wanted: dict[Resource, object] = {bucket: to_s3, group: to_cloudwatch}

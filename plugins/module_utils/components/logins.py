@@ -35,7 +35,7 @@ def converge(context: Context, api: ClusterApi, options: Options) -> Doc:
     ensure_named(context, api, GroupMember, "group_members", declared_members)
     of_admin = _admin_membership(context, api, options, [item["name"] for item in declared_members if is_present(item)])
     tidy_named(context, api, GroupMember, set(GroupMember.names(api)) - of_admin, declared_members)
-    others = [name for name in providers if name != ADMIN_PROVIDER or not _has_our_admin(context, api)]
+    others = [name for name in providers if name != ADMIN_PROVIDER or not has_our_admin(context, api)]
     tidy_named(context, api, provider_for, others, options.get("identity_providers"))
     return admin
 
@@ -44,7 +44,7 @@ def admin_provider(api: ClusterApi, username: str, password: Deferred) -> Htpass
     return HtpasswdProvider(api, ADMIN_PROVIDER, {"users": [{"username": username, "password": password}]})
 
 
-def _has_our_admin(context: Context, api: ClusterApi) -> bool:
+def has_our_admin(context: Context, api: ClusterApi) -> bool:
     """The secret says so too, for when the record is lost."""
     if ADMIN_PROVIDER in context.memory.added(IdentityProvider.kind):
         return True
@@ -56,11 +56,11 @@ def _admin(context: Context, api: ClusterApi, options: Options) -> Doc:
     run, wanted = context.run, options.get("enable_cluster_admin")
     exists = ADMIN_PROVIDER in IdentityProvider.names(api)
     if not wanted:
-        if exists and _has_our_admin(context, api):
+        if exists and has_our_admin(context, api):
             run.declare(IdentityProvider(api, ADMIN_PROVIDER), wanted)
         credentials.absent(context, {"destroy_data": False})
         return {}
-    if exists and not _has_our_admin(context, api):
+    if exists and not has_our_admin(context, api):
         run.refuse(
             f"`enable_cluster_admin`: the cluster has an identity provider {ADMIN_PROVIDER} that we did not "
             "make. Remove it first."
@@ -78,7 +78,7 @@ def _admin_membership(context: Context, api: ClusterApi, options: Options, decla
     """Returns the memberships that it has dealt with."""
     wanted, name = options.get("enable_cluster_admin"), f"{options['admin_group']}/{options['admin_username']}"
     noted = set(context.memory.added(AdminMembership.kind))
-    if wanted is False and ADMIN_PROVIDER in IdentityProvider.names(api) and _has_our_admin(context, api):
+    if wanted is False and ADMIN_PROVIDER in IdentityProvider.names(api) and has_our_admin(context, api):
         noted.add(name)
     if wanted and name not in declared:
         context.run.ensure(AdminMembership(api, name))
@@ -90,7 +90,7 @@ def _admin_membership(context: Context, api: ClusterApi, options: Options, decla
 def members_present(context: Context, options: Options) -> Doc:
     api, group = connect(context, options), options["group"]
     live = {user["id"] for user in api.items(f"groups/{group}/users")}
-    for user in options["users"]:
+    for user in dict.fromkeys(options["users"]):
         context.run.ensure(GroupMember(api, f"{group}/{user}"))
     extra = sorted(live - set(options["users"])) if options.get("exclusive") else []
     for user in extra:

@@ -134,7 +134,8 @@ def _endpoints(
         for service, placement in placements.items()
     )
     unwanted = [item for item in Endpoint.all_of(holdings) if item.purpose.removeprefix("endpoint-") not in placements]
-    run.for_all(lambda endpoint: run.declare(endpoint, None), unwanted)
+    is_exact = not context.in_role and context.options.get("vpc_endpoints") is not None  # a module has no `prune`
+    run.for_all(lambda endpoint: run.declare(endpoint, False if is_exact else None), unwanted)
 
 
 def _flow_log(context: Context, holdings: Holdings, vpc_id: str, bucket: str | None) -> None:

@@ -6,12 +6,12 @@ from ..context import Context
 from ..core.documents import Doc, Options, given
 from ..ocm import autoscaler
 from ..ocm.autoscaler import Autoscaler
-from ..ocm.break_glass import AnyBreakGlassCredential, BreakGlassCredential
 from ..ocm.identity import HtpasswdProvider
 from ..ocm.ingress import Ingress
 from ..ocm.node_configs import kubelet_config_class
 from ..ocm.parts import ClusterApi, Part
-from .connect import connect, connect_if_exists
+from . import classic_roles, upgrade
+from .connect import connect, connect_if_exists, described
 
 
 def kubelet_config(api: ClusterApi, name: str, options: Options | None) -> Part:
@@ -25,7 +25,7 @@ def htpasswd_provider(api: ClusterApi, name: str, options: Options | None) -> Pa
 def ingress_present(context: Context, options: Options) -> Doc:
     ingress = Ingress(connect(context, options), "default", options)
     live = context.run.ensure(ingress)
-    return {"ingress": {"id": live["id"], "dns_name": live.get("dns_name"), **given(ingress.values(live))}}
+    return {"ingress": {"dns_name": live.get("dns_name"), **described(ingress, live)}}
 
 
 def converge_autoscaler(
@@ -54,13 +54,10 @@ def autoscaler_absent(context: Context, options: Options) -> None:
         converge_autoscaler(context, api, {}, False)
 
 
-def break_glass_present(context: Context, options: Options) -> Doc:
-    credential = BreakGlassCredential(connect(context, options, hosted_only=True), options["username"], options)
-    live = context.run.ensure(credential)
-    return {"credential": {key: live.get(key) for key in ("id", "status", "expiration_timestamp")}}
-
-
-def break_glass_absent(context: Context, options: Options) -> None:
-    if api := connect_if_exists(context, options, hosted_only=True):
-        kind = AnyBreakGlassCredential if options.get("revoke_all") else BreakGlassCredential
-        context.run.remove(kind(api, options["username"]))
+def upgrade_present(context: Context, options: Options) -> Doc:
+    api = connect(context, options)
+    if options["control_plane"]:
+        classic_roles.require_current(context, api, options["version"], "`version`")
+    if options.get("machine_pools") and not api.cluster.hosted:
+        context.run.refuse("`machine_pools`: Classic's workers are upgraded with the control plane.")
+    return upgrade.present(context, options)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterable
 
-from ..core.documents import Doc, Options, dig
+from ..core.documents import UNKNOWN, Doc, Options, dig
 from ..core.errors import ServiceError
 from ..core.fields import Deferred, Field, same_items
 from .client import segment
@@ -132,6 +132,14 @@ class HtpasswdProvider(IdentityProvider):
         for username, secret in self.secrets.items():
             if not secret and username not in known:
                 yield f"{self.variable('users')}: {username} is new, and needs a password."
+
+    def removal_objections(self, live: Doc) -> Iterable[str]:
+        if type_of(live) != "htpasswd":
+            yield f"{self.variable('name')}: {self} is of type {type_of(live)}, not htpasswd."
+
+    def predict(self, live: Doc | None, changes: Options) -> Doc:
+        users = {"_users": dict.fromkeys(changes["users"], UNKNOWN)} if "users" in changes else {}
+        return {**super().predict(live, changes), **users}
 
     def create(self, values: Doc) -> Doc:
         users = {"htpasswd": {"users": {"items": [self._user(username) for username in self.secrets]}}}

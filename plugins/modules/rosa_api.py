@@ -1,0 +1,103 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: rosa_api
+short_description: Call any OCM endpoint
+version_added: 0.1.0
+description:
+  - For what has no module. It logs in, retries and reports errors as the other modules do, but compares nothing.
+  - >-
+    A GET, an C(aws_inquiries) POST and a cluster's or upgrade's C(dryRun) are reads, which also run in check mode
+    and report no change. Any other call reports a change, and check mode skips it.
+  - Text under keys such as C(password), C(client_secret), C(token) and C(kubeconfig) is masked in the result.
+author: The rosette.aws maintainers (@rosette)
+options:
+  path:
+    description: A path on OCM's host. One that does not start with /api/ is taken to be under /api/clusters_mgmt/v1.
+    type: str
+    required: true
+  method:
+    description: The HTTP method.
+    type: str
+    default: GET
+    choices: [GET, POST, PATCH, PUT, DELETE]
+  query:
+    description: The query's parameters.
+    type: dict
+  body:
+    description: The JSON body.
+    type: dict
+  secret_body:
+    description: >-
+      Laid over O(body), map by map. Put secrets here, where every value is kept out of output and of the system
+      log.
+    type: dict
+  all_pages:
+    description: Read every page of a list into RV(objects).
+    type: bool
+    default: false
+extends_documentation_fragment:
+  - rosette.aws.connection
+  - rosette.aws.attributes
+"""
+
+EXAMPLES = r"""
+- name: List the add-ons
+  rosette.aws.rosa_api:
+    path: /api/addons_mgmt/v1/addons
+    all_pages: true
+
+- name: Hibernate a Classic cluster
+  rosette.aws.rosa_api:
+    method: POST
+    path: /clusters/{{ cluster_id }}/hibernate
+"""
+
+RETURN = r"""
+response:
+  description: OCM's answer. Empty for a call that check mode skipped.
+  returned: without O(all_pages)
+  type: dict
+objects:
+  description: The items of all pages.
+  returned: with O(all_pages)
+  type: list
+  elements: dict
+changes:
+  description: Each change, made or predicted, as C(action), C(kind) and C(name).
+  returned: always
+  type: list
+  elements: dict
+notes:
+  description: What was kept, left alone or not checked.
+  returned: always
+  type: list
+  elements: str
+"""
+
+from ..module_utils.components import api
+from ..module_utils.entry import Entry
+
+ENTRY = Entry(
+    {
+        "path": {"type": "str", "required": True},
+        "method": {"type": "str", "default": "GET", "choices": ["GET", "POST", "PATCH", "PUT", "DELETE"]},
+        "query": {"type": "dict"},
+        "body": {"type": "dict"},
+        "secret_body": {"type": "dict", "no_log": True},
+        "all_pages": {"type": "bool", "default": False},
+    },
+    api.call,
+    rules=api.problems,
+)
+
+
+def main() -> None:
+    ENTRY.main()
+
+
+if __name__ == "__main__":
+    main()

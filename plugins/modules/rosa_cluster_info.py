@@ -1,0 +1,70 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: rosa_cluster_info
+short_description: Describe ROSA clusters
+version_added: 0.1.0
+description:
+  - One cluster, those that match a search, or all of the organisation's. It needs no AWS credentials.
+author: The rosette.aws maintainers (@rosette)
+options:
+  cluster:
+    description: A cluster's name or id. If there is none such, the list is empty.
+    type: str
+    aliases: [name]
+  search:
+    description: A search in OCM's syntax.
+    type: str
+  include_machine_pools:
+    description: Add each cluster's pools, as OCM describes them.
+    type: bool
+    default: false
+extends_documentation_fragment:
+  - rosette.aws.connection
+  - rosette.aws.attributes
+"""
+
+EXAMPLES = r"""
+- name: Describe one
+  rosette.aws.rosa_cluster_info:
+    cluster: prod
+    include_machine_pools: true
+
+- name: Find those that failed
+  rosette.aws.rosa_cluster_info:
+    search: state = 'error'
+"""
+
+RETURN = r"""
+clusters:
+  description: >-
+    By name. Each is as M(rosette.aws.rosa_hcp_cluster) returns it, with OCM's own document in C(raw) and, if asked
+    for, C(machine_pools).
+  returned: success
+  type: list
+  elements: dict
+"""
+
+from ..module_utils.components import cluster_module
+from ..module_utils.entry import Entry
+
+ENTRY = Entry(
+    {
+        "cluster": {"type": "str", "aliases": ["name"]},
+        "search": {"type": "str"},
+        "include_machine_pools": {"type": "bool", "default": False},
+    },
+    cluster_module.info,
+    constraints={"mutually_exclusive": [("cluster", "search")]},
+)
+
+
+def main() -> None:
+    ENTRY.main()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,73 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: rosa_ocm_role
+short_description: Manage the OCM role of an AWS account
+version_added: 0.1.0
+description:
+  - >-
+    Makes the role with which OCM checks the account, and links it to the organisation. An account has one, so
+    another that is linked is returned as it is.
+  - >-
+    O(state=absent) is refused while the cluster exists, and keeps what another cluster uses. It needs OCM and AWS
+    credentials.
+author: The rosette.aws maintainers (@rosette)
+options:
+  account_role_prefix:
+    description: The start of the role's name. From the cluster's name if not given.
+    type: str
+extends_documentation_fragment:
+  - rosette.aws.owner
+  - rosette.aws.iam
+  - rosette.aws.state
+  - rosette.aws.connection
+  - rosette.aws.attributes
+"""
+
+EXAMPLES = r"""
+- name: Make and link the role
+  rosette.aws.rosa_ocm_role:
+    cluster_name: prod
+    region: us-east-1
+"""
+
+RETURN = r"""
+role_arn:
+  description: The linked role.
+  returned: when O(state=present)
+  type: str
+changes:
+  description: Each change, made or predicted, as C(action), C(kind) and C(name).
+  returned: always
+  type: list
+  elements: dict
+notes:
+  description: What was kept, left alone or not checked.
+  returned: always
+  type: list
+  elements: str
+"""
+
+from ..module_utils import specs
+from ..module_utils.components import aws_modules, ocm_role
+from ..module_utils.entry import Entry
+from ..module_utils.rules import modules as rules
+
+ENTRY = Entry(
+    {**specs.OWNER, **specs.IAM, "account_role_prefix": {"type": "str"}},
+    aws_modules.on_live_path(ocm_role.present, aws_modules.ocm_role_names),
+    ocm_role.absent,
+    rules.roles,
+    in_use=aws_modules.used_by_cluster,
+)
+
+
+def main() -> None:
+    ENTRY.main()
+
+
+if __name__ == "__main__":
+    main()

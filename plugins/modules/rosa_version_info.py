@@ -1,0 +1,75 @@
+#!/usr/bin/python
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: rosa_version_info
+short_description: List the OpenShift versions that ROSA can install
+version_added: 0.1.0
+description:
+  - In the order of versions, oldest first. It needs no AWS credentials.
+author: The rosette.aws maintainers (@rosette)
+options:
+  version:
+    description: Only this minor or exact version, in quotes.
+    type: str
+  channel_group:
+    description: Where versions come from.
+    type: str
+    default: stable
+    choices: [stable, eus, fast, candidate, nightly]
+  hosted_control_plane:
+    description: False lists those for Classic.
+    type: bool
+    default: true
+extends_documentation_fragment:
+  - rosette.aws.connection
+  - rosette.aws.attributes
+"""
+
+EXAMPLES = r"""
+- name: Find a minor's newest patch
+  rosette.aws.rosa_version_info:
+    version: "4.20"
+"""
+
+RETURN = r"""
+versions:
+  description: Each with C(version), C(default), C(available_upgrades), C(available_channels) and C(end_of_life).
+  returned: success
+  type: list
+  elements: dict
+latest:
+  description: The newest of them, or null.
+  returned: success
+  type: str
+"""
+
+from functools import partial
+
+from ..module_utils.components import catalogues
+from ..module_utils.entry import Entry
+from ..module_utils.rules import common
+
+ENTRY = Entry(
+    {
+        "version": {"type": "str"},
+        "channel_group": {
+            "type": "str",
+            "default": "stable",
+            "choices": ["stable", "eus", "fast", "candidate", "nightly"],
+        },
+        "hosted_control_plane": {"type": "bool", "default": True},
+    },
+    catalogues.version_info,
+    rules=partial(common.version, option="version"),
+)
+
+
+def main() -> None:
+    ENTRY.main()
+
+
+if __name__ == "__main__":
+    main()
