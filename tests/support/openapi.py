@@ -33,7 +33,11 @@ WRAPPED_IN_ITEMS = {
     "HTPasswdIdentityProvider": ("users",),
 }
 _TEXT = {"type": "string"}
-NEWER_FIELDS = {"AWSNodePool": {"spot_market_options": {"properties": {"kind": _TEXT, "max_price": _TEXT}}}}
+# The spot fields, which came with model 0.0.464.
+NEWER_FIELDS = {
+    "AWS": {"termination_handler_queue_url": _TEXT},
+    "AWSNodePool": {"spot_market_options": {"properties": {"kind": _TEXT, "max_price": _TEXT}}},
+}
 UNDOCUMENTED_QUERY = {
     "POST /clusters": {"dryRun": "boolean"},
     "POST /clusters/{}/upgrade_policies": {"dryRun": "boolean"},

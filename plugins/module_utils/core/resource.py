@@ -100,8 +100,8 @@ class Resource:
 
     def values(self, live: Doc) -> Doc:
         """A document, spelt as options."""
-        found = {field: dig(live, field.api_path) for field in self.fields}
-        return {field.option: None if value is None else field.decode(value) for field, value in found.items()}
+        found = ((field, dig(live, field.api_path)) for field in self.fields)
+        return {field.option: None if value is None else field.decode(value) for field, value in found}
 
     def body(self, values: Options) -> Doc:
         """Options, spelt as a document."""

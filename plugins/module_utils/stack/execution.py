@@ -86,7 +86,8 @@ class Execution:
         self.site.options = _without_named(self.site.options, problems)
         if self.site.options.get("cluster_name") and self.site.options.get("region"):
             steps = [step.name for step in self.procedure.steps if role in (None, step.role)]
-            self._plan({*steps, *(need for name in steps for need in self.procedure.upstream(name))})
+            needed = {*steps, *(need for name in steps for need in self.procedure.upstream(name))}
+            self._plan(needed, inputs_refused=bool(problems))
         return problems
 
     def take(self, name: str) -> StepResult:
@@ -124,7 +125,7 @@ class Execution:
             self.has_lease = False
             self._lease().release()
 
-    def _plan(self, names: Collection[str]) -> None:
+    def _plan(self, names: Collection[str], *, inputs_refused: bool = False) -> None:
         site = self.site.with_run(self.site.run, afresh=True)
 
         def visit(name: str) -> None:
@@ -138,6 +139,10 @@ class Execution:
                 raise
             except Failure as failure:
                 result.outcome.errors += failure.problems if isinstance(failure, Refused) else [str(failure)]
+                result.failed = True
+            except (AttributeError, LookupError, TypeError, ValueError):
+                if not inputs_refused:  # otherwise the step lacks a value that the rules demand, as they have said
+                    raise
                 result.failed = True
             self.results[name] = result
 
