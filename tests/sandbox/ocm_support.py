@@ -75,8 +75,8 @@ def mocked_aws():
 class Estate:
     """A three-zone VPC, account roles for both topologies and a log destination of each kind."""
 
-    def __init__(self, aws_client, region="us-east-1"):
-        self.aws_client, self.region = aws_client, region
+    def __init__(self, aws_client, region="us-east-1", account=ACCOUNT):
+        self.aws_client, self.region, self.account = aws_client, region, account
         self.partition = "aws-us-gov" if "-gov-" in region else "aws"
         self.ec2, self.iam = self.client("ec2"), self.client("iam")
         self.zones = [region + letter for letter in "abc"]
@@ -91,11 +91,11 @@ class Estate:
         self.account_roles("demo")
         self.log_role = self.role("CustomerLogDistribution-demo", {"AWS": LOG_DISTRIBUTOR})
 
-    def client(self, service, account=ACCOUNT):
-        return self.aws_client(service, self.region, account)
+    def client(self, service, account=None):
+        return self.aws_client(service, self.region, account or self.account)
 
     def arn(self, role):
-        return f"arn:{self.partition}:iam::{ACCOUNT}:role/{role}"
+        return f"arn:{self.partition}:iam::{self.account}:role/{role}"
 
     def subnet(self, index, zone, balancer=None):
         subnet = self.ec2.create_subnet(VpcId=self.vpc, CidrBlock=f"10.0.{index}.0/24", AvailabilityZone=zone)
@@ -110,7 +110,8 @@ class Estate:
         document = policy({"AWS": LOG_DISTRIBUTOR}, "s3:PutObject", Resource=f"arn:aws:s3:::{name}/*")
         s3.put_bucket_policy(Bucket=name, Policy=document)
 
-    def role(self, name, principal, path="/", version="4.20", account=ACCOUNT, **more):
+    def role(self, name, principal, path="/", version="4.20", account=None, **more):
+        account = account or self.account
         iam, document = self.client("iam", account), policy(principal, **more)
         tags = [{"Key": "rosa_openshift_version", "Value": version}]
         try:
@@ -137,7 +138,7 @@ class Estate:
         """Create the OIDC provider and the operator roles that a cluster waits for."""
         sts = cluster["aws"]["sts"]
         issuer = sts["oidc_endpoint_url"].removeprefix("https://")
-        provider = f"arn:{self.partition}:iam::{ACCOUNT}:oidc-provider/{issuer}"
+        provider = f"arn:{self.partition}:iam::{self.account}:oidc-provider/{issuer}"
         if provider not in str(self.iam.list_open_id_connect_providers()):
             self.iam.create_open_id_connect_provider(Url=f"https://{issuer}", ThumbprintList=["0" * 40])
         accounts = {

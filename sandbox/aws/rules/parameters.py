@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from werkzeug import Response
+
 from sandbox.aws.backends import AMAZON_LINUX_IMAGE
 from sandbox.aws.call import Call, Refused
 from sandbox.aws.rules.registry import check, rule
@@ -29,6 +31,16 @@ def amazon_linux_image(call: Call) -> dict[str, Any] | None:
     if call.action == "GetParameter":
         return {"Parameter": parameter}
     return {"Parameters": [parameter], "InvalidParameters": []}
+
+
+@rule("secretsmanager", "UpdateSecretVersionStage")
+def default_version_follows_its_label(call: Call) -> Response:
+    """A read that names no version gets AWSCURRENT. moto goes on giving the one that had the label before."""
+    answer = call.proceed()
+    if call.params["VersionStage"] == "AWSCURRENT":
+        secret = call.backend("secretsmanager").secrets[call.params["SecretId"]]
+        secret.default_version_id = call.params["MoveToVersionId"]
+    return answer
 
 
 @check("secretsmanager", "CreateSecret")
