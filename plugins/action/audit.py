@@ -1,0 +1,93 @@
+"""Role audit's task: looks at one cluster, or reports on all of them. It always runs on the controller."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Any
+
+from ansible import constants
+from ansible.errors import AnsibleError
+from ansible.module_utils.basic import missing_required_lib
+
+from ..module_utils.core.documents import Doc, first_given
+from ..module_utils.core.errors import Failure, MissingLibrary
+from ..module_utils.core.plan import Outcome
+from ..plugin_utils.audit import cluster, files, fleet, text
+from ..plugin_utils.audit.desk import Desk
+from ..plugin_utils.audit.visit import visit
+from ..plugin_utils.controller import ControllerAction, plain
+from ..plugin_utils.inputs import Inputs, read_inputs
+
+# Without the variables' prefix, since AWX hands it to the next job, which would refuse an unknown rosa_ name.
+_STATS_KEY = "rosette_audit"
+
+
+class ActionModule(ControllerAction):
+    _requires_connection = False
+    _VALID_ARGS = frozenset(("inventory",))
+
+    def run(self, tmp: Any = None, task_vars: Doc | None = None) -> Doc:
+        super().run(tmp, task_vars)
+        variables = task_vars or {}
+        inputs = self.read_variables(variables)
+        # In Ansible's own folder for this run, which it removes at the end.
+        desk = Desk(Path(constants.DEFAULT_LOCAL_TMP) / "rosette-audit")
+        try:
+            act = self._report if "inventory" in self._task.args else self._visit
+            return {"changed": False, **act(inputs, desk, variables)}
+        except MissingLibrary as missing:
+            return {"failed": True, "changed": False, "msg": missing_required_lib(missing.library)}
+        except Failure as failure:
+            return {"failed": True, "changed": False, "msg": inputs.spell(str(failure))}
+
+    def _visit(self, inputs: Inputs, desk: Desk, variables: Doc) -> Doc:
+        other = inputs.options.get("api_delegate_to")
+        courier = self.courier(variables) if other and other == self._task.delegate_to else None
+        with self.task_environment():
+            found = visit(inputs, desk.claim, courier)
+        desk.leave(str(variables["inventory_hostname"]), found)
+        entry = found["cluster"]
+        return {"status": entry["status"], "failure": text.cluster_failure(entry, _fail_on(inputs))}
+
+    def _report(self, inputs: Inputs, desk: Desk, variables: Doc) -> Doc:
+        audited = [str(host) for host in variables["ansible_play_hosts_all"]]
+        visits = [desk.collect(host) or _unvisited(_cluster_name(variables, host)) for host in audited]
+        desk.clear()
+        others = {*plain(self._task.args["inventory"]), *plain(variables["groups"].get("rosa", []))} - set(audited)
+        is_slice = fleet.is_slice(variables)
+        coverage = fleet.Coverage(
+            others={_cluster_name(variables, host) for host in others},
+            partial=first_given(inputs.options["audit_partial"], is_slice),
+        )
+        report = fleet.assemble(visits, coverage)
+        self.say("\n".join(text.overview(report)))
+        # Slices may share a folder, and their stats are merged.
+        job = re.sub(r"\W", "", str(variables.get("awx_job_id") or variables.get("tower_job_id") or ""))
+        suffix = f"_{job}" if is_slice and job else ""
+        paths = files.write(report, inputs.options["report_dir"] or "reports", f"audit{suffix}")
+        self.say(f"Reports: {' and '.join(map(str, paths))}")
+        return {
+            "files": [str(path) for path in paths],
+            "failure": text.fleet_failure(report, _fail_on(inputs)),
+            "ansible_stats": {"data": {_STATS_KEY + suffix: report["summary"]}, "per_host": False, "aggregate": False},
+        }
+
+
+def _fail_on(inputs: Inputs) -> list[str]:
+    """A list that was wrongly written is a problem of the inputs, and must not switch off the failure that says so."""
+    chosen, is_misspelt = inputs.options["audit_fail_on"], any("`audit_fail_on`" in item for item in inputs.problems)
+    return list(cluster.FINDINGS if is_misspelt else chosen)
+
+
+def _cluster_name(variables: Doc, host: str) -> str:
+    try:
+        return str(variables["hostvars"][host].get("rosa_cluster_name") or "").strip() or host
+    except AnsibleError:  # it needs a variable that only a run on that host has
+        return host
+
+
+def _unvisited(name: str) -> Doc:
+    outcome = Outcome(errors=["Its task failed before the cluster was read. See the job's output."])
+    entry = cluster.entry(read_inputs({}, name), outcome, secrets=set())
+    return {"cluster": entry, "scans": [], "is_covered": False, "borrows": []}

@@ -1,0 +1,120 @@
+"""One cluster's entry in the report."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from ansible.module_utils.common.parameters import remove_values
+
+from ...module_utils.core.documents import Doc, dig, without_url_passwords
+from ...module_utils.core.plan import Change, Outcome
+from ...module_utils.stack.execution import Execution
+from ..inputs import Inputs
+
+# Gravest first. A cluster's status is the first that it has, or "clean".
+FINDINGS = ("unreadable", "drift", "refused", "end_of_life", "asleep", "incomplete", "waiting", "undeclared")
+STATUSES = (*FINDINGS, "clean")
+
+_PRESENCE = {"create": ("present", "missing"), "delete": ("absent", "present")}
+
+
+def inspect(execution: Execution, inputs: Inputs) -> Doc:
+    problems = execution.survey(inputs.problems)
+    outcome, outputs = execution.outcome(), execution.outputs
+    outcome.problems[:0] = problems
+    outcome.warnings += execution.site.deprecations()
+    asleep = bool(dig(outputs, "audit_sleep.asleep"))
+    if not execution.results:
+        outcome.errors.append("Nothing was read, since the cluster's name or region is unusable.")
+    postponed = (result.postponed for result in execution.results.values() if result.postponed)
+    outcome.unchecked += [f"what is left for later because {reason}" for reason in dict.fromkeys(postponed)]
+    live = outputs.get("audit_portrait")
+    return entry(
+        inputs,
+        outcome,
+        secrets=execution.site.secrets,
+        account=dig(outputs, "aws_login.account"),
+        live={**live, "pools": dig(outputs, "audit_pools.pools")} if live else None,
+        asleep=asleep,
+    )
+
+
+def entry(
+    inputs: Inputs,
+    outcome: Outcome,
+    *,
+    secrets: set[str],
+    account: str | None = None,
+    live: Doc | None = None,
+    asleep: bool = False,
+) -> Doc:
+    def told(texts: list[str]) -> Any:
+        return masked([inputs.spell(text) for text in dict.fromkeys(texts)], inputs.secrets | secrets)
+
+    drift = [
+        *(row for change in outcome.blocked for row in _rows(change, mendable=False)),
+        *(row for change in outcome.changes for row in _rows(change, mendable=True)),
+    ]
+    end_of_life = dig(live, "end_of_life")
+    found = {
+        "unreadable": outcome.errors,
+        "drift": drift,
+        "refused": outcome.problems,
+        "end_of_life": end_of_life and end_of_life <= datetime.now(UTC).date().isoformat(),
+        "asleep": asleep,
+        "incomplete": outcome.unchecked,
+        "waiting": outcome.waits,
+        "undeclared": outcome.undeclared,
+    }
+    findings = [finding for finding in FINDINGS if found[finding]]
+    for pool in dig(live, "pools") or ():
+        pool["status"] = _pool_status(f"machine pool {pool['name']}", drift, outcome.undeclared)
+    for row in drift:
+        row |= masked({side: row[side] for side in ("declared", "live")}, inputs.secrets | secrets)
+    return {
+        "name": inputs.options["cluster_name"],
+        "region": inputs.options.get("region"),
+        "aws_account_id": account,
+        "status": findings[0] if findings else "clean",
+        "findings": findings,
+        "live": live,
+        "drift": drift,
+        "errors": told(outcome.errors),
+        "problems": told(outcome.problems),
+        "unchecked": told(outcome.unchecked),
+        "under_way": told(outcome.waits),
+        "undeclared": told(outcome.undeclared),
+        "kept": told(outcome.kept),
+        "warnings": told(outcome.warnings),
+    }
+
+
+def masked(value: Any, secrets: set[str]) -> Any:
+    return without_url_passwords(remove_values(value, secrets))
+
+
+def _rows(change: Change, *, mendable: bool) -> Iterator[Doc]:
+    """A field of None stands for the resource as a whole."""
+
+    def row(field: str | None, declared: Any, live: Any) -> Doc:
+        resource = f"{change.kind} {change.name}"
+        return {"resource": resource, "field": field, "declared": declared, "live": live, "mendable": mendable}
+
+    if change.action in _PRESENCE:
+        yield row(None, *_PRESENCE[change.action])
+        return
+    for field, declared in change.after.items():
+        live = change.before.get(field)
+        if field == "tags" and isinstance(declared, Mapping):  # the other tags are not drift, and would bury these
+            differing = (key for key in declared if (live or {}).get(key) != declared[key])
+            yield from (row(f"tags.{key}", declared[key], (live or {}).get(key)) for key in differing)
+        else:
+            yield row(field, declared, live)
+
+
+def _pool_status(resource: str, drift: list[Doc], undeclared: list[str]) -> str | None:
+    if any(row["resource"] == resource for row in drift):
+        return "drift"
+    return "undeclared" if any(line.partition(",")[0] == resource for line in undeclared) else None

@@ -1,0 +1,94 @@
+"""The plan of `site`, with more steps that describe the live cluster. It is only ever surveyed, never taken."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+from collections.abc import Iterator
+
+from ...module_utils.core.documents import Doc, dig
+from ...module_utils.core.errors import Failure
+from ...module_utils.ocm.cluster_ref import ClusterRef, find_cluster
+from ...module_utils.ocm.parts import ClusterApi
+from ...module_utils.ocm.pools import SIZE, pool_class
+from ...module_utils.ocm.versions import describe_version, order
+from ...module_utils.stack.procedure import Site, Step
+from ...module_utils.stack.site import SITE
+
+SLEEP = "sleep"  # the record's concern
+_POOL_FIELDS = ("instance_type", *SIZE, "use_spot_instances", "version")
+
+
+@contextlib.contextmanager
+def noting(errors: list[str]) -> Iterator[None]:
+    """A read that fails is reported, and the audit goes on."""
+    try:
+        yield
+    except Failure as failure:
+        errors.append(str(failure))
+
+
+def _slumber(site: Site) -> Doc:
+    return {"asleep": bool(site.record.get(SLEEP))}
+
+
+def _portrait(site: Site) -> Doc:
+    """It shares its reads with the other steps, and needs none of them: it is drawn also when AWS is out of reach."""
+    name = site.options["cluster_name"]
+    live = site.seen.get(("cluster", name), lambda: find_cluster(site.ocm, name, by_name_only=True))
+    if live is None:
+        return {}
+    ref = ClusterRef.of(live)
+    version = live.get("version") or {}
+    if "end_of_life_timestamp" not in version:
+        version = describe_version(site.ocm, ref.version, ref.channel_group, hosted=ref.hosted)
+    return {
+        "id": ref.id,
+        "state": ref.state,
+        "hosted_control_plane": ref.hosted,
+        "version": ref.version,
+        "channel": ref.channel or ref.channel_group,
+        "available_upgrades": sorted(ref.available_upgrades, key=order),
+        "end_of_life": (version.get("end_of_life_timestamp") or "")[:10] or None,
+        "availability_zones": ref.zones,
+    }
+
+
+def _pools(site: Site) -> Doc:
+    live = site.seen.peek(("cluster", site.options["cluster_name"]))
+    if live is None or live.get("state") == "uninstalling":
+        return {"pools": []}
+    ref = ClusterRef.of(live)
+    reader = pool_class(ref)(ClusterApi(site.ocm, ref, site.seen, None), "")
+    pools = []
+    for pool in sorted(reader.api.items(reader.collection), key=lambda pool: pool["id"]):
+        values = reader.values(pool)
+        zones = [pool["availability_zone"]] if pool.get("availability_zone") else pool.get("availability_zones")
+        pools.append(
+            {
+                "name": pool["id"],
+                "availability_zones": sorted(zones or ()),
+                **{option: values.get(option) for option in _POOL_FIELDS},
+                "nodes": (dig(pool, "status.current_replicas") or 0) if ref.hosted else None,  # Classic does not tell
+            }
+        )
+    return {"pools": pools}
+
+
+def _prepare(options: Doc) -> Doc:
+    # Logging in as the admin would read its password, and make a token in the cluster.
+    return {**SITE.prepare(options), "token_only": True}
+
+
+AUDIT = dataclasses.replace(
+    SITE,
+    name="audit",
+    steps=(
+        *SITE.steps,
+        Step("audit_sleep", "audit", _slumber, ("aws_login",)),
+        Step("audit_portrait", "audit", _portrait, ("ocm_login",)),
+        Step("audit_pools", "audit", _pools, ("audit_portrait",)),
+    ),
+    prepare=_prepare,
+    takes_lease=False,
+)

@@ -1,0 +1,122 @@
+"""What is ours in one account and region, read once for all the clusters there.
+
+Records and tags give only names. What is left of a cluster that is gone comes from the plan of `destroy`, since the
+tagging API goes on listing what was deleted, and knows nothing of IAM's roles or of what other clusters share.
+"""
+
+from __future__ import annotations
+
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from ...module_utils.aws.record import LEASE, ROOT, decode
+from ...module_utils.aws.session import Aws
+from ...module_utils.aws.tags import CLUSTER_TAG, RESOURCE_TAG, to_map
+from ...module_utils.components import dns_domain, oidc
+from ...module_utils.core.documents import Doc, dig
+from ...module_utils.core.plan import Outcome
+from ...module_utils.ocm.client import Ocm, literal
+from ...module_utils.ocm.cluster_ref import account_of, search_clusters
+from ...module_utils.ocm.organization import organization
+from ...module_utils.rules import common
+from ...module_utils.stack import survey
+from ...module_utils.stack.destroy import DESTROY
+from ...module_utils.stack.execution import Execution
+from ...module_utils.stack.procedure import Site
+from ..inputs import read_inputs
+from .procedure import SLEEP, noting
+
+_NAMES_IN_A_SEARCH = 40  # keeps the address short enough for a proxy
+
+
+@dataclass
+class Traces:
+    record: dict[str, Doc] = field(default_factory=dict)
+    tagged: list[str] = field(default_factory=list)
+
+    @property
+    def is_leased(self) -> bool:
+        leases = (content for concern, content in self.record.items() if concern.startswith(LEASE))
+        return any(lease.get("expires", 0) > time.time() for lease in leases)
+
+
+def scan(site: Site) -> Doc:
+    """`named` are the OIDC configs and DNS domains that records hold, which is all of them only if `has_records`."""
+    aws, errors = site.aws, list[str]()
+    traces: defaultdict[str, Traces] = defaultdict(Traces)
+    with noting(errors):
+        _read_records(aws, traces, errors)
+    has_records = not errors
+    with noting(errors):
+        _read_tags(aws, traces)
+    # Other names are another platform's, or are not of our making.
+    names = sorted(name for name in traces if name and not any(common.owner({"cluster_name": name})))
+    gone = []
+    with noting(errors):
+        places = _places(site.ocm, names)
+        away = [name for name in names if places.get(name) != (aws.caller.account, aws.region)]
+        gone = [_remains(site, name, traces[name], places.get(name), errors) for name in away]
+    ids = (
+        dig(item.record, f"{concern}.id") for item in traces.values() for concern in (oidc.CONCERN, dns_domain.CONCERN)
+    )
+    return {
+        "gone": [item for item in gone if item["resources"] or item["kept"] or item["standing"] == "unreadable"],
+        "named": sorted(filter(None, ids)),
+        "has_records": has_records,
+        "errors": errors,
+    }
+
+
+def _read_records(aws: Aws, traces: dict[str, Traces], errors: list[str]) -> None:
+    for parameter in aws.items("ssm", "get_parameters_by_path", "Parameters", Path=ROOT.rstrip("/"), Recursive=True):
+        name, _, concern = parameter["Name"].removeprefix(ROOT).partition("/")
+        with noting(errors):
+            traces[name].record[concern] = decode(parameter)
+
+
+def _read_tags(aws: Aws, traces: dict[str, Traces]) -> None:
+    marked = [{"Key": CLUSTER_TAG}, {"Key": RESOURCE_TAG}]
+    for item in aws.items(
+        "resourcegroupstaggingapi", "get_resources", "ResourceTagMappingList", TagFilters=marked, ResourcesPerPage=100
+    ):
+        traces[to_map(item["Tags"]).get(CLUSTER_TAG, "")].tagged.append(item["ResourceARN"])
+
+
+def _places(ocm: Ocm, names: list[str]) -> dict[str, tuple[str | None, str]]:
+    """The account and region of each of these clusters that exists."""
+    places = {}
+    for start in range(0, len(names), _NAMES_IN_A_SEARCH):
+        listed = ", ".join(map(literal, names[start : start + _NAMES_IN_A_SEARCH]))
+        for cluster in search_clusters(ocm, f"name in ({listed})"):
+            places[cluster["name"]] = account_of(cluster), dig(cluster, "region.id")
+    return places
+
+
+def _remains(site: Site, name: str, traces: Traces, elsewhere: tuple[str | None, str] | None, errors: list[str]) -> Doc:
+    def found(standing: str, resources: list[str], kept: list[str] | None = None) -> Doc:
+        where = {"aws_account_id": site.aws.caller.account, "region": site.aws.region}
+        return {"cluster": name, **where, "standing": standing, "resources": resources, "kept": kept or []}
+
+    noted = [f"record {ROOT}{name}/"] if traces.record else []
+    if dig(traces.record, f"{survey.CONCERN}.organization") not in (None, organization(site.ocm)["id"]):
+        return found("other_organization", noted)
+    if traces.is_leased:
+        return found("busy", noted)
+    if elsewhere:  # `destroy` refuses such a name, so it has no plan to ask
+        return found("moved", [*noted, *sorted(traces.tagged)])
+    outcome = _destroy_plan(site, name)
+    errors += [f"What is left of {name}: {error}" for error in outcome.errors]
+    left = [f"{change.kind} {change.name}" for change in outcome.changes if change.action == "delete"]
+    if traces.record.get(SLEEP):
+        return found("asleep", left, outcome.kept)
+    return found("leftover" if left else "unreadable" if outcome.errors else "kept", left, outcome.kept)
+
+
+def _destroy_plan(site: Site, name: str) -> Outcome:
+    """With this host's logins, and none of its other settings."""
+    plan = Execution(DESTROY, read_inputs({"rosa_region": site.aws.region}, name).options, check_mode=True)
+    borrowed = site.with_run(site.run, afresh=True)
+    borrowed.options, plan.site = plan.site.options, borrowed
+    plan.survey()
+    return plan.outcome()
