@@ -36,3 +36,6 @@ molecule: setup
 	if $(BIN)/python -m sandbox.kube.binaries || [ -n "$$CI" ]; then \
 		$(BIN)/python -m sandbox run --kube -- molecule test --scenario-name gitops; \
 	else echo "Skipped the scenario gitops: there is no Kubernetes API server."; fi
+	if $(BIN)/python -m sandbox.rancher.programs || [ -n "$$CI" ]; then \
+		$(BIN)/python -m sandbox run --rancher -- molecule test --scenario-name rancher; \
+	else echo "Skipped the scenario rancher."; fi

@@ -18,6 +18,7 @@ class Route(NamedTuple):
     context: ssl.SSLContext  # what the caller shakes hands with
     port: int  # where its bytes then go
     onward: ssl.SSLContext | None = None
+    renamed: tuple[bytes, bytes] = (b"", b"")  # one request line that the server spells differently
 
 
 class NobodyThere(Exception):
@@ -56,7 +57,7 @@ def https_proxy(find: Callable[[str, int], Route | None]) -> Iterator[str]:
             with suppress(OSError), socket.create_connection((LOOPBACK, route.port)) as plain:
                 inner = route.onward.wrap_socket(plain, server_hostname="localhost") if route.onward else plain
                 with inner, route.context.wrap_socket(self.connection, server_side=True) as outer:
-                    _relay(outer, inner)
+                    _relay(outer, inner, route.renamed)
 
     with _serving(socketserver.ThreadingTCPServer((LOOPBACK, 0), Handler)) as port:
         yield f"http://{LOOPBACK}:{port}"
@@ -92,7 +93,7 @@ def _serving(server: socketserver.TCPServer) -> Iterator[int]:
             server.shutdown()
 
 
-def _relay(first: socket.socket, second: socket.socket) -> None:
+def _relay(first: socket.socket, second: socket.socket, renamed: tuple[bytes, bytes]) -> None:
     other = {first: second, second: first}
     second.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     while True:
@@ -107,4 +108,4 @@ def _relay(first: socket.socket, second: socket.socket) -> None:
                 source.setblocking(True)
             if not data:
                 return
-            other[source].sendall(data)
+            other[source].sendall(data.replace(*renamed) if source is first else data)

@@ -4,8 +4,6 @@ bubblewrap gives sshd a root folder, users, processes and an empty network of it
 the programs and libraries, read-only, so nothing that a playbook does there can reach beyond the folder.
 """
 
-import functools
-import shutil
 import socket
 import subprocess
 from pathlib import Path
@@ -13,7 +11,7 @@ from pathlib import Path
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ed25519
 
-from sandbox.kube.binaries import UnavailableError
+from sandbox.rancher.programs import locate
 from sandbox.rancher.releases import GUEST
 
 STAND_INS = "/usr/local/sbin"
@@ -42,26 +40,6 @@ def new_ssh_key() -> tuple[str, str]:
     encoding, form = serialization.Encoding, serialization.PrivateFormat.OpenSSH
     public = key.public_key().public_bytes(encoding.OpenSSH, serialization.PublicFormat.OpenSSH)
     return key.private_bytes(encoding.PEM, form, serialization.NoEncryption()).decode(), public.decode()
-
-
-def locate(name: str, package: str) -> str:
-    if found := shutil.which(name) or shutil.which(name, path="/usr/sbin:/sbin"):
-        return found
-    raise UnavailableError(f"{name} is missing: install Debian's or Ubuntu's package {package}")
-
-
-@functools.cache
-def require_programs() -> None:
-    for name, package in (
-        ("/usr/sbin/sshd", "openssh-server"),
-        ("ssh", "openssh-client"),
-        ("/usr/bin/python3", "python3"),
-    ):
-        locate(name, package)
-    trial = [locate("bwrap", "bubblewrap"), "--unshare-all", "--unshare-user", "--ro-bind", "/", "/", "--proc", "/proc"]
-    result = subprocess.run([*trial, "true"], capture_output=True, text=True, check=False)
-    if result.returncode:
-        raise UnavailableError(f"bubblewrap cannot make namespaces here: {result.stderr.strip()}")
 
 
 class Jail:
@@ -114,7 +92,7 @@ class Jail:
             session.wait()
 
     def _bubblewrap(self) -> list[str]:
-        command = [locate("bwrap", "bubblewrap"), "--unshare-all", "--unshare-user", "--die-with-parent"]
+        command = [locate("bwrap"), "--unshare-all", "--unshare-user", "--die-with-parent"]
         command += ["--uid", _USER_ID, "--gid", _USER_ID, "--cap-drop", "ALL", "--bind", str(self.root), "/"]
         command += ["--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev", "--chdir", "/"]
         shared = [f"{parent}/{name}" for parent in ("", "/usr") for name in _SHARED]

@@ -18,7 +18,7 @@ import dns.rrset
 import urllib3
 
 from sandbox.kube.pki import Authority
-from sandbox.rancher.jail import locate
+from sandbox.rancher.programs import locate
 from sandbox.server import LOOPBACK
 
 _QUICK = {"PEBBLE_VA_NOSLEEP": "1", "PEBBLE_WFE_NONCEREJECT": "0", "PEBBLE_AUTHZREUSE": "0"}
@@ -46,8 +46,8 @@ def pebble(folder: Path, authority: Authority, texts_of: Callable[[str], list[st
         (folder / "pebble.pem").write_text(pair.certificate + pair.key)
         (folder / "pebble.json").write_text(json.dumps({"pebble": settings}))
         # bubblewrap only ties its life to the sandbox's.
-        command = [locate("bwrap", "bubblewrap"), "--die-with-parent", "--ro-bind", "/", "/", "--dev", "/dev"]
-        command += [locate("pebble", "pebble"), "-config", "pebble.json", "-dnsserver", f"{LOOPBACK}:{dns_port}"]
+        command = [locate("bwrap"), "--die-with-parent", "--ro-bind", "/", "/", "--dev", "/dev"]
+        command += [locate("pebble"), "-config", "pebble.json", "-dnsserver", f"{LOOPBACK}:{dns_port}"]
         log = stack.enter_context((folder / "pebble.log").open("wb"))
         process = stack.enter_context(
             subprocess.Popen(command, cwd=folder, env=_QUICK, stdout=log, stderr=log, start_new_session=True)

@@ -95,7 +95,7 @@ class Cluster:
             return
         process.up = False
         self.events.append(("stop", process.name))
-        if process.name in self.members and not self.has_quorum():
+        if len(self.members) > 1 and process.name in self.members and not self.has_quorum():
             self.events.append(("quorum lost", process.name))
         self.report()
 

@@ -24,7 +24,7 @@ from sandbox.kube import crds
 from sandbox.kube.apiserver import ApiServer
 from sandbox.kube.pki import Authority, Pair
 from sandbox.log import Request
-from sandbox.rancher import account, jail, routes
+from sandbox.rancher import account, jail, programs, routes
 from sandbox.rancher.charts import HELM_CHART, Charts
 from sandbox.rancher.gateway import NobodyThere, Route, https_proxy, server_context, ssh_port
 from sandbox.rancher.host import Host
@@ -62,8 +62,7 @@ class World:
     @contextmanager
     def running(self) -> Iterator[dict[str, str]]:
         """Raises `UnavailableError` where a program is missing. Yields the variables that lead here."""
-        jail.require_programs()
-        jail.locate("pebble", "pebble")
+        programs.require_all()
         with ExitStack() as stack:
             self._folder = Path(stack.enter_context(TemporaryDirectory(prefix="rosette-hosts-")))
             self.admin = stack.enter_context(ApiServer()).admin
@@ -76,7 +75,8 @@ class World:
             }
             stack.callback(self._close_hosts)
             self.reset()
-            (trust := self._folder / "trust.pem").write_text(self.public_authority.pem + self._pebble.root)
+            self.acme_root = self._pebble.root
+            (trust := self._folder / "trust.pem").write_text(self.public_authority.pem + self.acme_root)
             yield {
                 **environment.proxy_variables(stack.enter_context(https_proxy(self._route))),
                 **dict.fromkeys(("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"), str(trust)),
@@ -153,7 +153,8 @@ class World:
             context = _context(self.public_authority.issue(names=[name]))
             if name == "github.com":
                 return Route(context, self._ports["releases"])
-            return Route(context, self._pebble.port, ssl.create_default_context(cadata=self.public_authority.pem))
+            onward = ssl.create_default_context(cadata=self.public_authority.pem)
+            return Route(context, self._pebble.port, onward, (b"GET /directory ", b"GET /dir "))
         with self._lock:
             self.follow_ec2()
             if (targets := routes.targets(name, port, self.caller)) is None:

@@ -29,8 +29,9 @@ def install(site: Site) -> None:
         return
     require(site, "rancher_version", "rancher_helm_repo", "rancher_helm_channel")
     version, certificate = options["rancher_version"].removeprefix("v"), site.out["rancher_certificate"]
-    site.secrets.update(secrets_in(options["rancher_helm_chart_values"]))
-    if options["rancher_helm_chart_values"] and options["rancher_helm_chart_use_strategy"] == "default":
+    if options["rancher_helm_chart_use_strategy"] != "default":
+        site.secrets.update(secrets_in(options["rancher_helm_chart_values"]))
+    elif options["rancher_helm_chart_values"]:
         site.run.warn("`rancher_helm_chart_values` is ignored while `rancher_helm_chart_use_strategy` is default.")
     if numbers(version)[:2] not in KUBERNETES_LIMIT and site.run.planning:
         site.run.outcome.unchecked.append(f"whether Rancher {version} runs on {options['version']}")

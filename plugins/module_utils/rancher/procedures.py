@@ -97,4 +97,5 @@ RANCHER_DESTROY = Procedure(
     prepare=prepare,
     prefixes=_PREFIXES,
     confirms=_unconfirmed,
+    is_final=True,
 )

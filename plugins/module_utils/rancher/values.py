@@ -14,6 +14,7 @@ _KEY = re.compile(rf"{_SEGMENT.pattern}(?:\.{_SEGMENT.pattern})*")
 # Where Kubernetes or the chart wants text, even if it reads like a number or a boolean.
 _TEXTUAL = re.compile(r"password|annotations|labels|selector|tag$|version$|^values?$", re.IGNORECASE)
 _SECRET = re.compile(r"password|token|credential", re.IGNORECASE)
+_SHORTEST_MASKED = 8  # masking a word such as "admin" or "true" would garble messages, and give it away
 
 Step = str | int
 
@@ -33,7 +34,7 @@ def chart_values(options: Options, *, private_ca: bool, ingress_class: str | Non
 
 def secrets_in(written: Options | None) -> Iterator[str]:
     for path, value in _leaves(written):
-        if isinstance(value, str) and value and _SECRET.search(str(path[-1])):
+        if isinstance(value, str) and len(value) >= _SHORTEST_MASKED and _SECRET.search(str(path[-1])):
             yield value
 
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import importlib.util
 from datetime import UTC, date, datetime
 from urllib.parse import quote
 
 from ..aws.ec2 import Holdings
 from ..core.documents import MASK, Doc, Options, dig
-from ..core.errors import Failure, ServiceError
+from ..core.errors import Failure, MissingLibrary, ServiceError
 from ..core.plan import Change
 from ..core.run import Run
 from ..kube.client import Kube, Unreachable, Untrusted
@@ -56,6 +57,8 @@ def plan(site: Site) -> Doc:
     run, options, members = site.run, site.options, members_in(site.out["rke2_machines"])
     if not (options["version"] and options["fqdn"] and any(member.initial for member in members)):
         raise Postponed("the cluster's variables have problems")
+    if importlib.util.find_spec("kubernetes") is None:  # now, and not once the machines are running
+        raise MissingLibrary("kubernetes")
     run.refuse(*kubeconfig.LocalCopy(options).problems())
     seen, silence = _observe(site, members)
     if problems := list(order.problems(members, options["version"], seen)):

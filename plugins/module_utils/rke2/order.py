@@ -136,7 +136,8 @@ class _Queue:
         self.turns: list[Turn] = []
 
     def add(self, action: str, member: Member) -> None:
-        peers = [other.name for other in self._etcd_besides(member)]
+        # Until a node serves the API, there is nobody to ask how they are.
+        peers = [other.name for other in self._etcd_besides(member)] if self._has_api() else []
         if action == REMOVE:
             self.joined.pop(member.key, None)
             visits = bool(member.version) and not self.seen.is_down(member)

@@ -81,7 +81,9 @@ class TurnTaker:
         if turn.visits:
             survey.confirm(self.member)
         orders = host.Orders(python=survey.one("python"))
-        if turn.action not in (order.READ, order.REPOINT) and turn.peers and turn.has_api and self.member.runs.etcd:
+        # One that an earlier turn left down has nothing to lose, and may be the only one that could serve the API.
+        is_down = turn.action in _STARTS and self.member.version and "rke2-server.service" not in survey.all("active")
+        if turn.peers and self.member.runs.etcd and turn.action not in (order.READ, order.REPOINT) and not is_down:
             self._await_healthy_etcd()
         if turn.action == order.REMOVE:
             self._evacuate()

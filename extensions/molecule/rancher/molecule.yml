@@ -1,0 +1,17 @@
+---
+# Run it inside the sandbox: python -m sandbox run --rancher -- molecule test --scenario-name rancher
+prerun: false
+dependency:
+  enabled: false
+ansible:
+  env:
+    ANSIBLE_COLLECTIONS_PATH: ${MOLECULE_PROJECT_DIRECTORY}/collections
+  executor:
+    args:
+      ansible_playbook:
+        - --inventory=${MOLECULE_PROJECT_DIRECTORY}/examples/rancher
+scenario:
+  test_sequence:
+    - converge
+    - idempotence
+    - verify

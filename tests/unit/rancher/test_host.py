@@ -1,0 +1,60 @@
+import pytest
+
+from ansible_collections.rosette.aws.plugins.module_utils.core.errors import Failure
+from ansible_collections.rosette.aws.plugins.module_utils.rke2 import host
+from ansible_collections.rosette.aws.plugins.module_utils.rke2.config import node_config
+from ansible_collections.rosette.aws.plugins.module_utils.rke2.members import Member
+
+RPM = {"version": "v1.34.7+rke2r1", "install_method": "rpm"}
+
+
+def orders_for(options, system, survey="", kind="all-in-one"):
+    orders, member, found = host.Orders(), Member("a", kind, os=system), host.Survey(survey)
+    host.prepare_host(orders, member, found)
+    host.install(orders, options, member, found)
+    return orders
+
+
+def test_another_machine_is_left_alone():
+    member = Member("a", "worker", id="i-1")
+    host.Survey("instance=\r\ninstance=i-1\r\n").confirm(member)
+    with pytest.raises(Failure, match="is not instance i-1"):
+        host.Survey("instance=i-2").confirm(member)
+
+
+def test_rpm_checks_signatures_and_names_the_exact_package():
+    orders = orders_for(RPM, "cis-rhel-8", "missing=iptables\ncgroup=tmpfs", "worker")
+    repositories = orders.files["/etc/yum.repos.d/rancher-rke2.repo"]
+    assert "https://rpm.rancher.io/rke2/stable/1.34/centos/8/x86_64\n" in repositories
+    assert repositories.count("\ngpgcheck=1\nrepo_gpgcheck=1\n") == 2
+    assert orders.commands[-1][-2:] == ["iptables", "rke2-agent-1.34.7~rke2r1"]
+    assert orders.reboot
+
+
+def test_a_transactional_host_reboots_only_for_packages():
+    assert orders_for(RPM, "sle-micro-61", "transactional=yes").reboot
+    assert not orders_for(RPM, "sle-micro-61", "transactional=yes\nversion=v1.34.7+rke2r1").reboot
+    assert not orders_for({**RPM, "install_method": "tar"}, "sle-micro-61", "transactional=yes").reboot
+
+
+def test_an_upgrade_unpacks_where_the_program_is():
+    orders = orders_for({**RPM, "install_method": "tar"}, "rhel-9", "program=/opt/rke2/bin/rke2")
+    assert orders.tarball["prefix"] == "/opt/rke2"
+
+
+@pytest.mark.parametrize(
+    ("kind", "disabled", "tainted"),
+    [
+        ("all-in-one", set(), False),
+        ("control-plane", set(), True),
+        ("api", {"etcd"}, True),
+        ("database", {"apiserver", "controller-manager", "scheduler"}, True),
+        ("worker", set(), False),
+    ],
+)
+def test_each_type_runs_its_parts(kind, disabled, tainted):
+    config = node_config({"fqdn": "r.example.com", "cni": "cilium"}, Member("a", kind), "10.0.0.4", "secret")
+    assert {key.removeprefix("disable-") for key in config if key.startswith("disable-")} == disabled
+    assert ("node-taint" in config) == tainted
+    assert config.get("cni") == (None if kind == "worker" else "cilium")
+    assert config["server"] == "https://10.0.0.4:9345"

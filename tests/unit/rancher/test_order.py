@@ -1,0 +1,100 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ansible_collections.rosette.aws.plugins.module_utils.rke2 import order
+from ansible_collections.rosette.aws.plugins.module_utils.rke2.catalogue import TYPES
+from ansible_collections.rosette.aws.plugins.module_utils.rke2.members import LEAVING, NOBODY, UNDECLARED, Member
+
+OLD, NEW = "v1.34.7+rke2r1", "v1.35.3+rke2r1"
+
+
+def new(key, kind="all-in-one", **more):
+    return Member(key, kind, id=f"i-{key}", private_ip=f"ip-{key}", **{"exposed": True, **more})
+
+
+def old(key, kind="all-in-one", joins="a", **more):
+    return new(key, kind, version=OLD, joins=NOBODY if key == joins else f"ip-{joins}", **more)
+
+
+def seen(members, down=()):
+    joined = [member for member in members if member.version]
+    return order.Observed({m.name: m.version for m in joined}, [m.name for m in joined if m.key not in down])
+
+
+def turns(members, version=OLD, down=()):
+    return order.turns(members, version, seen(members, down), date(2026, 1, 1))
+
+
+def told(found):
+    return [f"{turn.action} {turn.member.key}" for turn in found]
+
+
+@given(st.sampled_from(["database", "control-plane", "all-in-one"]), st.lists(st.sampled_from(list(TYPES)), max_size=7))
+def test_any_layout_has_one_founder_and_never_waits_for_an_api_that_is_not_there(first, rest):
+    members = [new("z", first, initial=True), *(new(f"n{n}", kind) for n, kind in enumerate([*rest, "all-in-one"]))]
+    founder, *others = turns(members)
+    assert (founder.member.key, founder.joins) == ("z", NOBODY)
+    assert {turn.joins for turn in others} == {"ip-z"}
+    assert sorted(turn.member.key for turn in (founder, *others)) == sorted(member.key for member in members)
+    if first == "database":
+        assert (founder.has_api, others[0].member.runs.api, others[0].peers) == (False, True, [])
+    servers = [turn.member.runs.server for turn in others]
+    assert servers == sorted(servers, reverse=True)
+
+
+def test_the_node_that_an_interrupted_run_founded_with_stays_the_founder():
+    assert told(turns([new("a", initial=True), new("b", joins=NOBODY), new("c")]))[0] == "join b"
+
+
+def test_a_dead_member_goes_before_its_replacement_joins_and_a_live_one_after():
+    members = [old("a", standing=LEAVING), old("b"), old("c"), new("d")]
+    dead = turns(members, down=["a"])
+    assert told(dead) == ["read b", "remove a", "join d", "repoint b", "repoint c"]
+    assert not dead[1].visits
+    assert [turn.joins for turn in dead[2:]] == ["ip-b", "ip-c", "ip-b"]
+    assert told(turns(members)) == ["read a", "join d", "repoint b", "repoint c", "remove a"]
+
+
+def test_the_only_node_can_be_replaced():
+    found = turns([old("a", standing=LEAVING), new("b", initial=True)])
+    assert told(found) == ["read a", "join b", "repoint b", "remove a"]
+    assert [turn.joins for turn in found[1:3]] == ["ip-a", NOBODY]
+
+
+@pytest.mark.parametrize(
+    ("action", "peers", "ready", "safe"),
+    [
+        (order.UPGRADE, "bc", "abc", True),
+        (order.UPGRADE, "bc", "ab", False),
+        (order.UPGRADE, "bc", "b", True),
+        (order.UPGRADE, "bcde", "abcd", True),
+        (order.UPGRADE, "bcde", "abc", False),
+        (order.REMOVE, "bc", "ab", False),
+        (order.REMOVE, "bcd", "abc", True),
+    ],
+)
+def test_quorum(action, peers, ready, safe):
+    turn = order.Turn(action, old("a"), peers=[old(key).name for key in peers])
+    assert (order.hazard(turn, [old(key).name for key in ready]) is None) == safe
+
+
+def test_no_member_joins_while_another_is_down():
+    turn = order.Turn(order.JOIN, new("d"), peers=[old(key).name for key in "abc"])
+    assert "is not Ready" in order.hazard(turn, [old(key).name for key in "ab"])
+    assert order.hazard(replace(turn, member=new("d", "worker")), []) is None
+
+
+@pytest.mark.parametrize(
+    ("members", "message"),
+    [
+        ([old("a"), old("b", standing=UNDECLARED)], "would not follow"),
+        ([new("a", initial=True), old("w", "worker")], "Every node that ran etcd is gone"),
+    ],
+)
+def test_what_cannot_be_mended_is_refused(members, message):
+    [problem] = order.problems(members, NEW, seen(members))
+    assert message in problem
