@@ -43,9 +43,14 @@ class Record:
         self.path = f"{ROOT}{owner.cluster}/"
         self.lock = threading.RLock()  # held around a read, change, write of one concern
         self._once = Once()
+        self._leases: list[Doc] = []
 
     def concerns(self) -> list[str]:
         return sorted(self._contents)
+
+    def leases(self) -> list[Doc]:
+        """Those that came with the record, if it has been read. Asking makes no call."""
+        return [decode(item) for item in self._leases]
 
     def get(self, concern: str) -> Doc:
         return dict(self._contents.get(concern, {}))
@@ -87,6 +92,7 @@ class Record:
                 "ssm", "get_parameters_by_path", "Parameters", Path=self.path.rstrip("/"), Recursive=True
             )
             by_concern = {item["Name"].removeprefix(self.path): item for item in found}
+            self._leases = [item for concern, item in by_concern.items() if concern.startswith(LEASE)]
             return {concern: decode(item) for concern, item in by_concern.items() if not concern.startswith(LEASE)}
 
         return self._once.get("contents", load)

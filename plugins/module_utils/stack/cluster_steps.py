@@ -19,7 +19,7 @@ from ..ocm.node_configs import ImageMirror, PoolConfig, TuningConfig, kubelet_co
 from ..ocm.parts import ClusterApi
 from ..ocm.versions import minor_of, satisfies
 from .procedure import Postponed, Site
-from .survey import live_cluster, note_cluster
+from .survey import CONCERN, live_cluster, note_cluster
 
 
 def ready_api(site: Site) -> ClusterApi:
@@ -69,7 +69,8 @@ def the_cluster(site: Site) -> Doc:
         run.outcome.unchecked.append(
             "OCM's own checks of the cluster, which need its roles and subnets to exist. They run when it is created."
         )
-    return {"ref": ClusterRef.of(document).to_json()}
+    ref, noted = ClusterRef.of(document), site.record.get(CONCERN).get("ids", ())
+    return {"ref": ref.to_json(), "catch_up": ref.ours and ref.id not in noted}
 
 
 def version(site: Site) -> Doc:

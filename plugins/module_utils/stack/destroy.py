@@ -179,4 +179,4 @@ _RECORD = Step(
     ("remove_dns_domain", "remove_logs", "remove_account_roles", "remove_ocm_role"),
 )
 
-DESTROY = Procedure("destroy", (*_STEPS, _RECORD), _conclude, _rules, confirms=confirmation)
+DESTROY = Procedure("destroy", (*_STEPS, _RECORD), _conclude, _rules, confirms=confirmation, is_final=True)

@@ -10,13 +10,14 @@ import contextlib
 import getpass
 import re
 import socket
+import time
 import uuid
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ..aws.lease import Lease
 from ..core.documents import Doc, Options
-from ..core.errors import Failure, MissingLibrary, Refused
+from ..core.errors import Failure, MissingLibrary, Refused, ServiceError
 from ..core.parallel import in_dependency_order
 from ..core.plan import Outcome, change_lines
 from ..core.run import Run
@@ -55,6 +56,7 @@ class Execution:
         self.run_id = uuid.uuid4().hex
         self.has_lease = False
         self.keeps_lease = False  # from task to task, which needs a last task to call `release`
+        self._leases_seen: list[Doc] = []
 
     def to_json(self) -> Doc:
         results = {name: result.to_json() for name, result in self.results.items()}
@@ -78,6 +80,8 @@ class Execution:
         if not self.check_mode:
             problems += self.procedure.confirms(self.site.options)
         self._refuse(problems)
+        if not self.check_mode and self.procedure.takes_lease and not self.outcome().has_work:
+            self._clear_abandoned_lease()
 
     def survey(self, input_problems: Iterable[str] = (), role: str | None = None) -> list[str]:
         """Plan without raising. Returns the problems of the inputs; those of the steps are in `outcome`."""
@@ -147,6 +151,30 @@ class Execution:
             self.results[name] = result
 
         in_dependency_order({name: self.procedure.step(name).needs for name in names}, visit)
+        record = site.seen.peek("record")
+        self._leases_seen = record.leases() if record else []
+
+    def _clear_abandoned_lease(self) -> None:
+        """A run that was killed after its last write leaves nothing to do, and its lease."""
+        is_alive = any(lease["expires"] > time.time() for lease in self._leases_seen)
+        if not self._leases_seen or (is_alive and not self.procedure.is_final):
+            return
+        try:
+            self._take_lease(self._lease())
+        except Failure as failure:
+            with contextlib.suppress(Failure):
+                self.release()
+            if not (isinstance(failure, ServiceError) and failure.denied):  # a reader may leave it to the next writer
+                raise
+        if not self.keeps_lease:
+            self.release()
+
+    def _take_lease(self, lease: Lease) -> None:
+        lease.acquire(self.progress)
+        self.has_lease = True
+        # Another run may have been at work since the plan.
+        self._plan(list(self.results))
+        self._refuse([])
 
     def _refuse(self, problems: list[str]) -> None:
         outcome = self.outcome()
@@ -154,8 +182,16 @@ class Execution:
             raise Refused(problems, change_lines(change for change in outcome.changes if change.action == "update"))
 
     def _is_due(self, name: str) -> bool:
+        if self.results[name].output.get("catch_up") and self._writes_anyway(name):
+            return True
         upstream = (self.results[need] for need in self.procedure.upstream(name))
         return self.results[name].outcome.has_work or any(result.applied for result in upstream)
+
+    def _writes_anyway(self, name: str) -> bool:
+        """And may write here: with --tags, a step that this one needs may have been left undone."""
+        upstream = (self.results[need] for need in self.procedure.upstream(name))
+        is_clear = all(result.applied or not result.outcome.has_work for result in upstream)
+        return is_clear and (self.has_lease or self.outcome().has_work)
 
     def _apply(self, name: str) -> None:
         if not self.procedure.takes_lease:
@@ -168,11 +204,7 @@ class Execution:
             lease.renew()
         else:
             self._require_upstream(name)
-            lease.acquire(self.progress)
-            self.has_lease = True
-            # Another run may have been at work since the plan.
-            self._plan(list(self.results))
-            self._refuse([])
+            self._take_lease(lease)
             if not self._is_due(name):
                 return
         self._require_upstream(name)

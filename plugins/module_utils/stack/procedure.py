@@ -27,7 +27,10 @@ class Site(Context):
 
 @dataclass(frozen=True)
 class Step:
-    """`act` returns JSON with no secret in it. Under `settings` it may return options for the steps that follow."""
+    """`act` returns JSON with no secret in it. Under `settings` it may return options for the steps that follow.
+
+    A true `catch_up` says that the record lags. That is no change, so the step is taken only by a run that writes.
+    """
 
     name: str  # unique across procedures, unless it is the same step
     role: str
@@ -66,6 +69,7 @@ class Procedure:
     prefixes: tuple[str, ...] = ("rosa_",)  # of its variables; only the first is taken off
     confirms: Callable[[Options], Iterable[str]] = lambda _: ()  # problems for a real run only
     takes_lease: bool = True  # False for one that changes nothing in AWS or OCM
+    is_final: bool = False  # no run follows it, so it waits to remove a killed run's lease
 
     def step(self, name: str) -> Step:
         return next(step for step in self.steps if step.name == name)
