@@ -35,7 +35,24 @@ _BUSY = re.compile(r"ConcurrentModification|OperationAborted|IncorrectFileSystem
 _NOT_FOUND = re.compile(r"NotFound|NoSuch|^404$", re.IGNORECASE)
 _EXISTS = re.compile(r"AlreadyExists|AlreadyOwnedByYou|Duplicate$|ResourceExists|MountTargetConflict")
 # The parameters that name what a call acts on, for error messages.
-_SUBJECT = re.compile(r"(Name|Names|Id|Ids|Arn|ARN|Identifier|Bucket|Path|Url|Resources|CidrBlock|CreationToken)$")
+_SUBJECT = re.compile(
+    r"(Names?|NamePrefix|Ids?|Arn|ARN|Identifier|Bucket|Path|Url|Resources|CidrBlock|CreationToken|Code)$"
+)
+
+# Where a policy must allow another action than the call's own name.
+_IAM_ACTIONS = {
+    "s3:DeleteBucketLifecycle": "s3:PutLifecycleConfiguration",
+    "s3:DeleteObjects": "s3:DeleteObjectVersion",
+    "s3:GetBucketEncryption": "s3:GetEncryptionConfiguration",
+    "s3:GetBucketLifecycleConfiguration": "s3:GetLifecycleConfiguration",
+    "s3:GetPublicAccessBlock": "s3:GetBucketPublicAccessBlock",
+    "s3:HeadBucket": "s3:ListBucket",
+    "s3:ListObjectVersions": "s3:ListBucketVersions",
+    "s3:PutBucketEncryption": "s3:PutEncryptionConfiguration",
+    "s3:PutBucketLifecycleConfiguration": "s3:PutLifecycleConfiguration",
+    "s3:PutPublicAccessBlock": "s3:PutBucketPublicAccessBlock",
+    "tagging:GetResources": "tag:GetResources",
+}
 
 # IAM's rate limit is low and shared by the whole account.
 _IAM_WRITES = threading.Lock()
@@ -202,9 +219,11 @@ class Aws:
         except (exceptions.BotoCoreError, ValueError):
             return f"{service} {operation}"
         subjects = [str(value) for key, value in params.items() if _SUBJECT.search(key)]
-        subjects += [f"{item.get('Name', item.get('Key'))}={item['Values']}" for item in params.get("Filters", [])]
+        filters = [item for key in ("Filters", "Filter", "TagFilters") for item in params.get(key, ())]
+        subjects += [f"{item.get('Name', item.get('Key'))}={item.get('Values')}" for item in filters]
         subject = ", ".join(subjects) or f"the account in {self.region}"
-        return f"{model.service_model.signing_name}:{model.method_to_api_mapping[operation]} on {subject}"
+        action = f"{model.service_model.signing_name}:{model.method_to_api_mapping[operation]}"
+        return f"{_IAM_ACTIONS.get(action, action)} on {subject}"
 
     def _client(self, service: str, resend: bool) -> Any:
         def make() -> Any:

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from .compare import compare, creation_values, fingerprinted, masked
 from .documents import MASK, Doc, given
-from .errors import Failure, Uncertain
+from .errors import Failure, ServiceError, Uncertain
 from .parallel import each
 from .plan import Change, Outcome
 from .resource import Resource, Tenure
@@ -227,17 +227,21 @@ class Run:
 
     def _persist(self, resource: Resource, live: Doc | None, write: Callable[[Doc | None], T]) -> T:
         """Write, and after an unclear outcome go on from what is there now, so that nothing is made twice."""
-        for _ in range(_ATTEMPTS - 1):
+        attempts = 0
+        while True:
             self.guard()
             try:
                 return write(live)
-            except Uncertain:
-                creating = live is None
-                for _ in range(_LOOKS if creating else 1):
-                    time.sleep(poll_seconds())
-                    if (live := resource.reread(live)) is not None:
-                        break
-        return write(live)
+            except ServiceError as error:
+                attempts += 1
+                if not isinstance(error, Uncertain) or attempts == _ATTEMPTS:
+                    # The call alone may not tell: what it would create has no id yet.
+                    error.args = (f"{resource}: {error}",) if error.denied else error.args
+                    raise
+            for _ in range(_LOOKS if live is None else 1):
+                time.sleep(poll_seconds())
+                if (live := resource.reread(live)) is not None:
+                    break
 
     def _await_gone(self, resource: Resource, live: Doc, state: str) -> None:
         def probe() -> str | None:
