@@ -3,7 +3,7 @@ BIN := .venv/bin
 SANDBOX := $(BIN)/python -m sandbox run --
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: setup demo sandbox test lint pytest molecule
+.PHONY: bench docs setup demo sandbox test lint pytest molecule
 
 setup: .venv/installed
 
@@ -39,3 +39,9 @@ molecule: setup
 	if $(BIN)/python -m sandbox.rancher.programs || [ -n "$$CI" ]; then \
 		$(BIN)/python -m sandbox run --rancher -- molecule test --scenario-name rancher; \
 	else echo "Skipped the scenario rancher."; fi
+
+bench: setup
+	$(BIN)/python -m benchmarks
+
+docs: setup
+	$(BIN)/python -m tools.variables_page

@@ -23,3 +23,4 @@ build_ignore:
   - rke2
   - sandbox
   - tests
+  - tools

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..module_utils.core.documents import Doc
+from ..module_utils.core.documents import Doc, given
 from ..module_utils.core.names import near
 from .conversion import Converter, text
 from .schema import schema
@@ -85,9 +85,9 @@ def _with_text_maps(converter: Converter, name: str, value: Any) -> Any:
         return value
     if not _TEXT_MAPS.search(name.rsplit(".", 1)[-1]):
         return {key: _with_text_maps(converter, f"{name}.{key}", item) for key, item in value.items()}
-    return {
-        text(str(key)): converter.convert(f"{name}.{key}", item, {"default": ""}) or "" for key, item in value.items()
-    }
+    return given(
+        {text(str(key)): converter.convert(f"{name}.{key}", item, {"default": ""}) for key, item in value.items()}
+    )
 
 
 def _is_named(item: Any) -> bool:

@@ -1,0 +1,74 @@
+"""Timing one command, with the CPU and memory of its whole process tree."""
+
+import contextlib
+import os
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+import psutil
+
+_SAMPLE_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class Sample:
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    calls: int
+    output: str
+
+
+def measure(command: Sequence[str], env: Mapping[str, str], cwd: Path, calls: Callable[[], int]) -> Sample:
+    """`calls` gives the number of API calls since it was last asked. A command that fails ends the benchmark."""
+    calls()
+    peaks, done = [0.0], threading.Event()
+    with tempfile.TemporaryFile("w+") as output:
+        start = time.monotonic()
+        process = subprocess.Popen(command, env=env, cwd=cwd, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+
+        def watch() -> None:
+            while not done.wait(_SAMPLE_SECONDS):
+                peaks.append(_megabytes(process.pid))
+
+        threading.Thread(target=watch, daemon=True).start()
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.monotonic() - start
+        done.set()
+        output.seek(0)
+        text = output.read()
+    if status:
+        raise SystemExit(f"{' '.join(command)} failed:\n{text[-3000:]}")
+    return Sample(seconds, usage.ru_utime + usage.ru_stime, max(peaks), calls(), text)
+
+
+def row(label: str, samples: Sequence[Sample]) -> str:
+    """Medians, as a row under `HEADER`."""
+    seconds = [sample.seconds for sample in samples]
+    cells = (
+        f"{median(seconds):.1f} ({min(seconds):.1f}-{max(seconds):.1f})",
+        f"{median(sample.cpu_seconds for sample in samples):.1f}",
+        f"{median(sample.calls for sample in samples):.0f}",
+        f"{median(sample.megabytes for sample in samples):.0f}",
+    )
+    return f"| {label} | {' | '.join(cells)} |"
+
+
+HEADER = "| Run | Seconds (range) | CPU seconds | Calls | Peak MB |\n|---|---|---|---|---|"
+
+
+def _megabytes(pid: int) -> float:
+    """By proportional set size, so that what forked workers share counts once."""
+    total = 0
+    with contextlib.suppress(psutil.Error):
+        root = psutil.Process(pid)
+        for process in (root, *root.children(recursive=True)):
+            with contextlib.suppress(psutil.Error):
+                total += process.memory_full_info().pss
+    return total / 2**20

@@ -1,0 +1,63 @@
+"""How a quiet run grows with the pools, and an audit with the fleet. Both add to the workload, once it is built."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from benchmarks.contenders import WORKLOAD, Contender
+from benchmarks.measure import Sample, row
+from sandbox import Sandbox
+
+_CLUSTERS = "/api/clusters_mgmt/v1/clusters"
+
+
+def pools(ours: Contender, rounds: int) -> Iterator[str]:
+    for count in (5, 50):
+        declared = {"batch": {"replicas": 1}, **{f"pool-{number}": {"replicas": 0} for number in range(count - 1)}}
+        more = ("-e", json.dumps({"rosa_machine_pools": declared}))
+        ours.run([*ours.apply, *more])
+        yield row(f"No change, {count} further pools", [ours.rerun(*more) for _ in range(rounds)])
+
+
+def audits(box: Sandbox, ours: Contender, folder: Path) -> Iterator[str]:
+    """Copies of the workload's cluster that borrow its VPC and roles, since building each would take too long."""
+    api, headers = box.ocm.app.test_client(), {"Authorization": f"Bearer {box.ocm.access_token()}"}
+    [original] = api.get(_CLUSTERS, headers=headers).get_json()["items"]
+    region = yaml.safe_load(WORKLOAD.read_text())["rosa"]["hosts"]["bench"]["rosa_region"]
+    variables = {"rosa_region": region, "rosa_adopt": True, "rosa_enable_efs": False, "rosa_report_dir": str(folder)}
+    names: list[str] = []
+    for count in (10, 100):
+        while len(names) < count:
+            names.append(f"copy-{len(names)}")
+            created = api.post(_CLUSTERS, json=_copy(original, names[-1]), headers=headers)
+            if created.status_code != 201:
+                raise SystemExit(created.text)
+        inventory = folder / f"fleet-{count}.json"
+        inventory.write_text(json.dumps({"rosa": {"hosts": dict.fromkeys(names), "vars": variables}}))
+        sample = ours.run(["ansible-playbook", "playbooks/audit.yml", "-i", str(inventory)])
+        yield row(f"Audit of {count} clusters", [sample])
+        each = Sample(
+            sample.seconds / count, sample.cpu_seconds / count, sample.megabytes, round(sample.calls / count), ""
+        )
+        yield f"| The same, per cluster | {each.seconds:.2f} | {each.cpu_seconds:.2f} | {each.calls} | |"
+
+
+def _copy(cluster: dict[str, Any], name: str) -> dict[str, Any]:
+    aws, sts = cluster["aws"], cluster["aws"]["sts"]
+    roles = {key: sts[key] for key in ("role_arn", "support_role_arn", "instance_iam_roles", "operator_role_prefix")}
+    return {
+        **{key: {"id": cluster[key]["id"]} for key in ("product", "region", "version")},
+        "name": name,
+        "hypershift": {"enabled": True},
+        "multi_az": True,
+        "properties": {"rosa_creator_arn": cluster["properties"]["rosa_creator_arn"]},
+        "nodes": {"compute": 3, "availability_zones": cluster["nodes"]["availability_zones"]},
+        "aws": {
+            **dict.fromkeys(("account_id", "billing_account_id"), aws["billing_account_id"]),
+            "subnet_ids": aws["subnet_ids"],
+            "sts": {**roles, "oidc_config": {"id": sts["oidc_config"]["id"]}},
+        },
+    }

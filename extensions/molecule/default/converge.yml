@@ -1,0 +1,3 @@
+---
+- name: Build the example
+  ansible.builtin.import_playbook: rosette.aws.site
