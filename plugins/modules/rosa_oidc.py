@@ -83,7 +83,7 @@ ENTRY = Entry(
     },
     aws_modules.oidc_present,
     oidc.absent,
-    rules.roles,
+    rules.oidc,
     in_use=aws_modules.used_by_cluster,
     constraints={"required_if": [("managed_oidc", False, ("installer_role_arn", "oidc_config_id"), True)]},
 )

@@ -35,6 +35,10 @@ class Cluster(Resource):
         self.rehearses = False  # ask OCM for a dry run, which needs the roles and subnets to exist
         self._live = live
         self._deleting = False
+        # An inventory implies the switch by its providers, and a module takes it as it is.
+        self._external_auth_option = "external_auth_providers" + (
+            "" if "external_auth_providers" in options else "_enabled"
+        )
 
     def read(self) -> Doc | None:
         return self._live
@@ -43,7 +47,7 @@ class Cluster(Resource):
         return self.ocm.find(_path(live)) if live else find_cluster(self.ocm, self.name, by_name_only=True)
 
     def variable(self, option: str) -> str:
-        return "`external_auth_providers`" if option.startswith("external_auth") else super().variable(option)
+        return super().variable(self._external_auth_option if option.startswith("external_auth") else option)
 
     def way_out(self) -> str:
         return "destroy the cluster and build it again"

@@ -28,12 +28,22 @@ def vpc(options: Options) -> Iterator[str]:
     yield from common.owner(options)
     yield from network.problems(options)
     yield from network.cidr_problems(options, "machine_cidr")
+    yield from _switched(options, {"https_proxy": "private_subnet_ids"})
+    for option in ("vpc_cidr", "multi_az", "availability_zones", "default_instance_type"):
+        yield from common.exclusive(options, option, "private_subnet_ids")
 
 
 def roles(options: Options) -> Iterator[str]:
     yield from common.owner(options)
     yield from common.version(options, "openshift_version")
     yield from iam.problems(options)
+
+
+def oidc(options: Options) -> Iterator[str]:
+    yield from roles(options)
+    yield from common.exclusive(options, "installer_role_arn", "oidc_config_id")
+    if options.get("installer_role_arn") and options.get("managed_oidc") is not False:
+        yield "`installer_role_arn`: has no effect unless `managed_oidc` is false."
 
 
 def operator_roles(options: Options) -> Iterator[str]:
