@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
+import time
 from collections.abc import Iterable
 
 from ..core.documents import Doc, Options, dig
-from ..core.errors import Failure, ServiceError
+from ..core.errors import Failure, ServiceError, TimedOut
 from ..core.fields import Field, contained, exact
 from ..core.parallel import each
 from ..core.resource import Resource
@@ -20,6 +21,7 @@ NO_PUBLIC_ACCESS = dict.fromkeys(
 
 _EXPIRY_RULE = "rosette-expiry"
 _DELETE_BATCH = 1000
+_EMPTYING_MINUTES = 60
 # Each field: the call that reads it, and where the answer holds it.
 _SETTINGS = {
     "public_access": ("get_public_access_block", "PublicAccessBlockConfiguration"),
@@ -116,7 +118,13 @@ class Bucket(Tagged):
             self._put("put_bucket_tagging", {"Tagging": {"TagSet": to_list({**live["tags"], **changes["tags"]})}})
 
     def delete(self, live: Doc) -> None:
+        deadline = time.monotonic() + _EMPTYING_MINUTES * 60
         while objects := self._some_objects():
+            if time.monotonic() >= deadline:
+                raise TimedOut(
+                    f"{self} is not empty after {_EMPTYING_MINUTES} minutes of deleting. "
+                    "Stop whatever still writes to it, and run the same command again."
+                )
             answer = self._put("delete_objects", {"Delete": {"Objects": objects, "Quiet": True}})
             for error in answer.get("Errors", ()):
                 raise Failure(f"AWS refused s3:DeleteObject on {self.name}/{error['Key']}: {error['Message']}")

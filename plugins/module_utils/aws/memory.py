@@ -7,10 +7,11 @@ import hashlib
 import json
 import re
 import secrets
+from collections.abc import Iterable
 
 from ..core.documents import Options
 from ..core.names import digest
-from .record import Record
+from .record import MAX_BYTES, Record, encode
 
 FINGERPRINTS = "fingerprints/"
 PARTS = "parts/"
@@ -48,6 +49,9 @@ class RecordMemory:
 
     def added(self, kind: str) -> list[str]:
         return list(self.record.get(PARTS + _slug(kind)).get("names", []))
+
+    def has_room(self, kind: str, names: Iterable[str]) -> bool:
+        return len(encode({"names": list({*self.added(kind), *names})}).encode()) <= MAX_BYTES
 
     def note(self, kind: str, name: str, *, added: bool) -> None:
         with self.record.lock:

@@ -46,6 +46,9 @@ class ModuleMemory:
     def added(self, kind: str) -> list[str]:
         return []
 
+    def has_room(self, kind: str, names: Iterable[str]) -> bool:
+        return True
+
     def note(self, kind: str, name: str, *, added: bool) -> None:
         return None
 

@@ -29,6 +29,7 @@ PAGE_SIZE = 100
 MAX_PAGES = 200
 
 _TIMEOUTS = (10, 120)  # to connect, to read
+_LONGEST_PAUSE = 60  # seconds, whatever Retry-After asks for
 _NOT_ACTED_ON = (429, 503)
 _SERVER_ERRORS = (500, 502, 504)
 _DEPRECATION_HEADERS = ("X-OCM-Deprecation-Message", "X-OCM-Field-Deprecation")
@@ -135,7 +136,11 @@ class Ocm:
             raise (ServiceError if repeatable else Uncertain)(message) from None
 
     def _session(self, statuses: tuple[int, ...], *, resend: bool) -> Any:
-        retry = Retry(
+        class BoundedRetry(Retry):
+            def parse_retry_after(self, retry_after: str) -> float:
+                return min(super().parse_retry_after(retry_after), _LONGEST_PAUSE)
+
+        retry = BoundedRetry(
             total=8,
             connect=2,
             read=None if resend else False,

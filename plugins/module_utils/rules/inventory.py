@@ -94,6 +94,10 @@ def kind_problems(options: Options, *, hosted: bool) -> Iterator[str]:
 
 
 def _pools(options: Options) -> Iterator[str]:
+    count = sum(pool.get("state") != "absent" for pool in options.get("machine_pools") or ())
+    if count > pools.MAX_POOLS:
+        yield f"`machine_pools`: has {count} pools, and a cluster may have {pools.MAX_POOLS} beside its default ones."
+        return
     for pool in options.get("machine_pools") or ():
         scope = f"machine_pools.{pool['name']}"
         if DEFAULT_NAME.fullmatch(pool["name"]):

@@ -8,6 +8,9 @@ from collections.abc import Iterator
 from ..core.documents import Options
 from . import common
 
+# The record lists their names, and this many of Classic's longest fit in it.
+MAX_POOLS = 100
+
 _NAME = r"([A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?)"
 _LABEL_KEY = re.compile(rf"([a-z0-9]([a-z0-9.-]*[a-z0-9])?/)?{_NAME}")
 _LABEL_VALUE = re.compile(f"{_NAME}?")
