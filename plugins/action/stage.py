@@ -40,17 +40,21 @@ class ActionModule(ControllerAction):
         )
         if (other := self._inputs.options.get("api_delegate_to")) and other == self._task.delegate_to:
             execution.site.courier = self.courier(variables)
-        # A plan serves only the tasks that have the same inputs.
-        stamp = [procedure.name, execution.check_mode, digest(json.dumps(self._inputs.options, default=str), 64)]
-        if "report" in args or ("step" in args and saved.get("stamp") == stamp):
+        options = self._inputs.options
+        stamp = [procedure.name, execution.check_mode, digest(json.dumps(options, default=str), 64)]
+        cluster = [execution.site.options.get(option) for option in ("cluster_name", "region")]
+        if "report" in args or saved.get("cluster") == cluster:  # the run's lease stays its own
             execution.restore(saved)
+        if "plan" in args or ("step" in args and saved.get("stamp") != stamp):  # a plan serves only the same inputs
+            execution.results = {}
         warned = execution.outcome().warnings
         with self.task_environment():
             result = self._attempt(execution)
         if result.get("failed") or "report" in args:
             self._scratch.unlink(missing_ok=True)
         else:
-            self._scratch.write_text(json.dumps({**execution.to_json(), "stamp": stamp}), encoding="utf-8")
+            state = {**execution.to_json(), "stamp": stamp, "cluster": cluster}
+            self._scratch.write_text(json.dumps(state), encoding="utf-8")
         warnings = [text for text in execution.outcome().warnings if text not in warned] + execution.site.deprecations()
         spelt = (without_url_passwords(f"{self._host}: {self._inputs.spell(text)}") for text in warnings)
         # Outputs hold no secret, and a short one would mask parts of their ids.

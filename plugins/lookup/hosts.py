@@ -29,6 +29,7 @@ _raw:
 
 from typing import Any
 
+from ansible import context
 from ansible.errors import AnsibleError
 from ansible.plugins.loader import lookup_loader
 from ansible.plugins.lookup import LookupBase
@@ -37,7 +38,8 @@ from ansible.plugins.lookup import LookupBase
 class LookupModule(LookupBase):  # type: ignore[misc]
     def run(self, terms: list[str], variables: dict[str, Any] | None = None, **options: Any) -> list[str]:
         matcher = lookup_loader.get("ansible.builtin.inventory_hostnames", loader=self._loader, templar=self._templar)
-        if not matcher.run(terms, variables):
+        # A syntax check, which linters run too, needs no inventory.
+        if not context.CLIARGS.get("syntax") and not matcher.run(terms, variables):
             raise AnsibleError(
                 f"No host matches '{terms[0]}'. Give an inventory with -i, "
                 "with one host in that group for each cluster."
