@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 from ..aws.log_group import RETENTION_DAYS
 from ..core.documents import Options, dig, with_prefix
-from ..ocm import autoscaler, cluster_fields
+from ..ocm import autoscaler
 from ..ocm.cluster_ref import MARK
 from ..ocm.login import is_govcloud
 from ..ocm.upgrades import NOTICE
@@ -104,7 +104,8 @@ def _privacy(options: Options, *, hosted: bool) -> Iterator[str]:
         yield f"`private`: cannot be false with {forced}."
     if forced and public_ingress:
         yield f"`default_ingress_listening_method`: cannot be external with {forced}."
-    elif public_ingress and not hosted and options.get("private", cluster_fields.PRIVATE) is not False:
+    elif public_ingress and not hosted and options.get("private") is not False and not options.get("adopt"):
+        # Other tools can make one private without PrivateLink, and then its ingress is free.
         yield "`default_ingress_listening_method`: cannot be external on a private Classic cluster."
     if forced == "GovCloud":
         if options.get("aws_billing_account_id"):

@@ -9,6 +9,7 @@ from ..aws.role import role_name, role_path
 from ..components import cluster, existing_network, naming
 from ..components.account_roles import ROLES
 from ..components.sleep_state import sleep_state
+from ..components.workload_roles import WORKLOADS
 from ..core.documents import Doc, Options, dig, first_given, given
 from ..core.errors import Failure
 from ..core.parallel import together
@@ -18,6 +19,11 @@ from .procedure import Postponed, Site, Step
 
 # What OCM forgets with the cluster, and a destroy or a rebuild still needs.
 CONCERN = "cluster"
+
+# The workload roles that a cluster names, and where.
+_NAMED_ROLES = {"audit_logging": "aws.audit_log.role_arn", "autonode": "aws.auto_node.role_arn"}
+
+NO_STS = "uses an IAM user's keys and not STS roles, which this collection does not manage"
 
 
 def aws_login(site: Site) -> Doc:
@@ -61,6 +67,16 @@ def survey(site: Site) -> Doc:
     return {"live": ref and ref.to_json(), "facts": live and facts_of(live), "settings": settings}
 
 
+def has_sts(live: Doc) -> bool:
+    return bool(dig(live, "aws.sts.role_arn"))
+
+
+def reusable_oidc_config(live: Doc) -> str | None:
+    """The config that a Classic cluster made for itself is part of the cluster, and no one's to name."""
+    config = dig(live, "aws.sts.oidc_config") or {}
+    return None if config.get("reusable") is False else config.get("id")
+
+
 def facts_of(live: Doc) -> Doc:
     """The settings that name a cluster's roles and OIDC config."""
     installer, hosted = dig(live, "aws.sts.role_arn") or "", bool(dig(live, "hypershift.enabled"))
@@ -71,7 +87,7 @@ def facts_of(live: Doc) -> Doc:
             "iam_path": role_path(installer) if installer else None,
             "account_role_prefix": name.removesuffix(suffix) if name.endswith(suffix) else None,
             "operator_role_prefix": dig(live, "aws.sts.operator_role_prefix"),
-            "live_oidc_config_id": dig(live, "aws.sts.oidc_config.id"),
+            "live_oidc_config_id": reusable_oidc_config(live),
         }
     )
 
@@ -106,7 +122,7 @@ def note_cluster(site: Site, live: Doc) -> None:
 
 def _inherited(site: Site, live: Doc) -> Doc:
     options, ref = site.options, ClusterRef.of(live)
-    in_use = (dig(live, "aws.audit_log.role_arn"), dig(live, "aws.auto_node.role_arn"))
+    in_use = (dig(live, path) for path in _NAMED_ROLES.values())
     known = {**own_facts(options, facts_of(live)), "roles_in_use": [role_name(arn) for arn in in_use if arn]}
     known["zero_egress"] = dig(live, "properties.zero_egress") == "true" or None
     if not ref.ours:
@@ -124,18 +140,26 @@ def _inherited(site: Site, live: Doc) -> Doc:
 
 def _borrowed(site: Site, live: Doc, ref: ClusterRef) -> Doc:
     """All that an adopted cluster stands on belongs to whoever built it."""
+    if not has_sts(live):  # otherwise roles would be made that it can never use
+        raise Failure(f"`adopt`: cluster {ref.name} {NO_STS}.")
     operators = dig(live, "aws.sts.operator_iam_roles") or ()
     borrowed = {
         **{f"{kind}_role_arn": dig(live, path) or None for kind, (_, path) in ROLES.items()},
         "create_operator_roles": False,
         "operator_role_arns": {f"{role['namespace']}-{role['name']}": role["role_arn"] for role in operators},
         "create_oidc": False,
-        "oidc_config_id": dig(live, "aws.sts.oidc_config.id"),
+        "oidc_config_id": reusable_oidc_config(live),
         "oidc_endpoint_url": dig(live, "aws.sts.oidc_endpoint_url"),
         "trust_policy_external_id": dig(live, "aws.sts.external_id") or None,
         "etcd_kms_key_arn": dig(live, "aws.etcd_encryption.kms_key_arn") or None,
+        "kms_key_arn": dig(live, "aws.kms_key_arn") or None,
         "machine_cidr": dig(live, "network.machine_cidr"),
     }
+    for workload in (item for item in WORKLOADS if item.purpose in _NAMED_ROLES and site.options.get(item.switch)):
+        arn = dig(live, _NAMED_ROLES[workload.purpose])
+        # A feature that is already on keeps its role, unless that is one we added since.
+        if arn and role_name(arn) != naming.workload_role_name(workload.name, ref.name):
+            borrowed[workload.arn_option] = arn
     if ref.subnet_ids and not site.options.get("private_subnet_ids"):
         for kind, subnets in zip(
             ("private", "public"), existing_network.classify(site.aws, ref.subnet_ids), strict=True

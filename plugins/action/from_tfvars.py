@@ -1,0 +1,15 @@
+"""The task of role from_tfvars: a Terraform variables file becomes an inventory folder."""
+
+from __future__ import annotations
+
+from ..module_utils.context import Context
+from ..plugin_utils.drafts.action import InventoryAction
+from ..plugin_utils.drafts.draft import Draft
+from ..plugin_utils.tfvars.convert import convert
+
+
+class ActionModule(InventoryAction):
+    writer = "from_tfvars"
+
+    def drafts(self, context: Context) -> list[Draft]:
+        return [convert(context.options)]

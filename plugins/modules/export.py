@@ -1,0 +1,26 @@
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = """
+module: export
+short_description: Write live clusters as an inventory (private)
+description:
+  - This action serves the role export, and is no part of the collection's public interface.
+  - It reads the role's variables itself, and always runs on the controller.
+author: The rosette.aws maintainers (@rosette)
+options: {}
+"""
+
+EXAMPLES = """
+- name: Write live clusters as an inventory
+  rosette.aws.export:
+"""
+
+RETURN = """
+files:
+  description: The inventory files, whether or not they had to be written.
+  returned: success
+  type: list
+  elements: str
+"""

@@ -1,0 +1,98 @@
+"""One cluster's variables on their way into an inventory, and their check against our own input rules."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...module_utils.core.documents import Doc, Options
+from ...module_utils.core.plan import show
+from ...module_utils.ocm.pools import SIZE
+from ...module_utils.rules import common, inventory
+from ..inputs import Inputs, read_inputs
+from ..schema import schema
+
+PREFIX = "rosa_"
+
+
+@dataclass(frozen=True)
+class Vault:
+    """Stands for a secret, which the user is to put in the variable `name`."""
+
+    name: str
+    stand_in: str = "Stand-in-for-a-secret"  # what the input rules see
+
+
+@dataclass
+class Draft:
+    name: str
+    source: str  # completes "Written from ..."
+    settings: Doc = field(default_factory=dict)  # variables without their prefix
+    notes: list[str] = field(default_factory=list)  # each becomes a warning and a comment
+
+    def inputs(self) -> Inputs:
+        """The settings as a playbook would read them."""
+        variables = {PREFIX + option: value for option, value in self.settings.items()}
+        return read_inputs(leaves(variables, lambda leaf: getattr(leaf, "stand_in", leaf)), self.name)
+
+    def conform(self, may_drop: Callable[[str], bool]) -> list[str]:
+        """Leave out, with a note, what the input rules refuse and `may_drop` allows. Returns the other problems."""
+        for holder in (self.settings, *self.settings.get("machine_pools", {}).values()):
+            self._drop_bad_tags(holder)
+        while True:
+            inputs = self.inputs()
+            problems = inputs.problems or list(inventory.problems(inputs.options))
+            dropped = next((text for text in problems if may_drop(text) and _drop(self.settings, text)), None)
+            if dropped is None:
+                return problems
+            self.notes.append(f"Left out, since it would be refused: {dropped}")
+
+    def _drop_bad_tags(self, holder: Doc) -> None:
+        """One by one, so that a single tag does not take the others with it."""
+        tags = holder.get("tags")
+        for key in list(tags) if isinstance(tags, dict) else ():
+            for problem in common.tags({"tags": {key: holder["tags"][key]}}):
+                self.notes.append(f"Left out, since it would be refused: {problem}")
+                del holder["tags"][key]
+
+
+def specs() -> Doc:
+    """The schema, by names without their prefix."""
+    return {name.removeprefix(PREFIX): spec for name, spec in schema((PREFIX,)).items()}
+
+
+def leaves(value: Any, change: Callable[[Any], Any]) -> Any:
+    """A copy with `change` applied to all that is neither a map nor a list."""
+    if isinstance(value, Mapping):
+        return {key: leaves(item, change) for key, item in value.items()}
+    return [leaves(item, change) for item in value] if isinstance(value, list) else change(value)
+
+
+def default_pool_settings(draft: Draft, pools: Mapping[str, Options]) -> Doc:
+    """One set of variables shapes all default pools, so it can hold only what they agree on."""
+    settings: Doc = {}
+    groups: Sequence[Sequence[str]] = (SIZE, ["instance_type"], ["labels"], ["taints"], ["disk_size"])
+    for group in groups:
+        each = {name: {key: pool[key] for key in group if key in pool} for name, pool in pools.items()}
+        if len({show(values) for values in each.values()}) > 1:
+            sides = "; ".join(f"{name} has {show(values or None)}" for name, values in sorted(each.items()))
+            draft.notes.append(f"`default_{group[0]}`: left out, since the default pools differ: {sides}.")
+        else:
+            settings |= {f"default_{key}": value for values in each.values() for key, value in values.items()}
+    return settings
+
+
+def _drop(settings: Doc, problem: str) -> bool:
+    """Remove the innermost setting that the problem starts with. Keys may hold dots."""
+    named = re.match(r"`([^`]+)`", problem)
+    path, holder, found = f"{named[1]}." if named else "", settings, None
+    while isinstance(holder, dict):
+        key = max((key for key in holder if path.startswith(f"{key}.")), key=len, default=None)
+        if key is None:
+            break
+        found, path, holder = (holder, key), path.removeprefix(f"{key}."), holder[key]
+    if found is not None:
+        del found[0][found[1]]
+    return found is not None

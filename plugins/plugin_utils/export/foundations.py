@@ -1,0 +1,141 @@
+"""What a cluster stands on. What is ours is described, so that it stays ours. The rest is named, and so borrowed."""
+
+from __future__ import annotations
+
+from ...module_utils.aws.bastion import Bastion
+from ...module_utils.aws.ec2 import Holdings, purpose_of
+from ...module_utils.aws.endpoints import ENDPOINT, FLOW_LOG
+from ...module_utils.aws.iam_account import OidcProvider
+from ...module_utils.aws.kms import Key
+from ...module_utils.aws.role import Role, role_name, role_path
+from ...module_utils.aws.tags import CLUSTER_TAG
+from ...module_utils.aws.vpc import SUBNET
+from ...module_utils.components import account_roles, dns_domain, existing_network, naming, oidc
+from ...module_utils.components.network_layout import ClusterVpc, layout_of, wants_public
+from ...module_utils.core.documents import Doc, dig
+from ...module_utils.ocm.cluster_fields import VPC_CIDR
+from ...module_utils.stack.survey import reusable_oidc_config
+from .reading import Reading, filled
+
+BOUNDARY = "PermissionsBoundary.PermissionsBoundaryArn"
+
+
+def read(reading: Reading) -> None:
+    for step in (_network, _bastion, _account_roles, _operator_roles, _oidc, _keys, _domain):
+        step(reading)
+
+
+def role_at(reading: Reading, arn: str) -> Doc | None:
+    return Role(reading.context.owner, role_name(arn), "").read()
+
+
+def holdings(reading: Reading) -> Holdings:
+    return Holdings(reading.context.owner, reading.context.seen)
+
+
+def own_subnets(reading: Reading) -> list[Doc]:
+    return [subnet for subnet in holdings(reading).of(SUBNET) if subnet["id"] in reading.ref.subnet_ids]
+
+
+def _network(reading: Reading) -> None:
+    settings, ids = reading.settings, reading.ref.subnet_ids
+    settings.pop("private_subnet_ids", None)
+    if not ids:  # Classic's installer made the VPC
+        return
+    vpc = ClusterVpc(holdings(reading), "vpc").read()
+    if not (own_subnets(reading) and reading.is_ours(vpc)):
+        private, public = existing_network.classify(reading.context.aws, ids)
+        by_kind = {"private_subnet_ids": private, "public_subnet_ids": public}
+        settings |= filled({option: [subnet["id"] for subnet in found] for option, found in by_kind.items()})
+        return
+    layout = layout_of(reading.context, {}, vpc)
+    if settings.get("machine_cidr") == layout.cidr:
+        del settings["machine_cidr"]
+    endpoints = {purpose_of(item).removeprefix("endpoint-") for item in holdings(reading).of(ENDPOINT, "endpoint-")}
+    flow_logs = [item["LogDestination"].split(":::")[-1] for item in holdings(reading).of(FLOW_LOG)]
+    usual_type = "public" if wants_public(settings) else "private"
+    settings |= filled(
+        {
+            "network_type": layout.network_type != usual_type and layout.network_type,
+            "vpc_cidr": layout.cidr != VPC_CIDR and layout.cidr,
+            "availability_zones": layout.zones,
+            "single_nat_gateway": layout.nat == "single",
+            "vpc_endpoints": sorted(endpoints - {"s3"}),
+            "flow_log_s3_bucket": flow_logs and flow_logs[0],
+        }
+    )
+
+
+def _bastion(reading: Reading) -> None:
+    bastion = Bastion(holdings(reading), "bastion")
+    if (live := bastion.read()) is not None:
+        size = reading.written(bastion, live).get("bastion_instance_type")
+        reading.settings.update(filled({"enable_bastion": True, "bastion_instance_type": size}))
+
+
+def _account_roles(reading: Reading) -> None:
+    settings, hosted = reading.settings, reading.ref.hosted
+    if (path := role_path(settings["installer_role_arn"])) != "/":
+        settings["iam_path"] = path
+    for kind in account_roles.kinds(settings):
+        arn, suffix = settings.get(f"{kind}_role_arn", ""), naming.account_role_suffix(kind, hosted=hosted)
+        role = role_at(reading, arn) if reading.ref.ours and arn.endswith(suffix) else None
+        if role is None or CLUSTER_TAG not in role["tags"]:
+            continue
+        del settings[f"{kind}_role_arn"]
+        prefix, alone = role_name(arn).removesuffix(suffix), reading.is_ours(role)
+        # Only a prefix that is written lets clusters share roles.
+        if not alone or prefix != naming.account_prefix({"cluster_name": reading.ref.name}):
+            settings["account_role_prefix"] = prefix
+        if alone:
+            settings |= filled({"permissions_boundary": dig(role, BOUNDARY)})
+
+
+def _operator_roles(reading: Reading) -> None:
+    settings, operators = reading.settings, dig(reading.live, "aws.sts.operator_iam_roles")
+    role = role_at(reading, operators[0]["role_arn"]) if operators and reading.ref.ours else None
+    if not reading.is_ours(role):
+        settings["create_operator_roles"] = False
+        return
+    settings |= filled({"permissions_boundary": dig(role, BOUNDARY)})
+    if settings.get("operator_role_prefix") == naming.operator_prefix({"cluster_name": reading.ref.name}):
+        del settings["operator_role_prefix"]
+
+
+def _oidc(reading: Reading) -> None:
+    context, settings, config_id = reading.context, reading.settings, reusable_oidc_config(reading.live)
+    noted = context.record.get(oidc.CONCERN).get("id")
+    if config_id is None or config_id == noted:
+        settings.pop("oidc_config_id", None)
+        if config_id and not context.ocm.get(f"/oidc_configs/{config_id}").get("managed"):
+            settings["managed_oidc"] = False
+        return
+    provider = OidcProvider(context.owner, dig(reading.live, "aws.sts.oidc_endpoint_url"))
+    if not reading.is_ours(provider.read()):
+        settings["create_oidc"] = False
+    elif not context.record.concerns():
+        reading.draft.notes.append(
+            "`oidc_config_id`: the record that says who made it is lost, so it is borrowed. "
+            "If site made it, remove this variable and destroy deletes it too."
+        )
+
+
+def _keys(reading: Reading) -> None:
+    for use, option in (("ebs", "kms_key_arn"), ("etcd", "etcd_kms_key_arn")):
+        arn = reading.settings.get(option)
+        if arn and reading.ref.ours and reading.is_ours(Key(reading.context.owner, use, arn).read()):
+            del reading.settings[option]
+            reading.settings["create_kms_keys" if use == "ebs" else "etcd_encryption"] = True
+
+
+def _domain(reading: Reading) -> None:
+    """Every cluster has a base domain, but only a reserved one can be asked for."""
+    context, settings = reading.context, reading.settings
+    domain = settings.get("base_dns_domain")
+    if not domain or settings.get("shared_vpc"):
+        return
+    if domain == context.record.get(dns_domain.CONCERN).get("id"):
+        settings["enable_persistent_dns_domain"] = True
+    elif dig(dns_domain.domain_of(context, {**context.options, **settings}).read(), "user_defined"):
+        return
+    del settings["base_dns_domain"]

@@ -1,0 +1,99 @@
+"""A Terraform variables file as a draft."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from pathlib import Path
+
+from ...module_utils.core.documents import Doc, Options, given
+from ...module_utils.core.errors import Failure, Refused
+from ...module_utils.core.names import near
+from ..drafts.draft import Draft, Vault, leaves, specs
+from ..terraform_names import DEFAULTS, MOBB, OWNERS, PATTERN, RED_HAT, names_of
+from . import mobb, red_hat
+from .parsing import read_tfvars
+from .work import Work, polished, stated
+
+_RESHAPE = {PATTERN: mobb.validated_pattern, MOBB: mobb.terraform_rosa, RED_HAT: red_hat.reshape}
+_FIRST = ("cluster_name", "region", "hosted_control_plane", "openshift_version", "private")
+# What people often give Terraform outside the file. Ours outranks the file's.
+_ON_THE_COMMAND_LINE = ("cluster_name", "region", "hosted_control_plane")
+_MAX_SUGGESTIONS = 50  # unknown names to find near matches for, which is slow
+
+
+def convert(options: Options) -> Draft:
+    """`options` are the playbook's variables."""
+    if not options.get("tfvars"):
+        raise Failure("`tfvars`: is required. Add -e `tfvars`=terraform.tfvars")
+    path = Path(options["tfvars"])
+    values = read_tfvars(path)
+    module = options.get("tfvars_module") or module_of(values)
+    names = names_of(module)
+    work = Work(
+        {**DEFAULTS[module], **stated(values)}, options, Draft("", f"{path.name}, for {OWNERS[module]}/{module}")
+    )
+    # Where the module's default is not empty, an empty value says something.
+    work.left |= {name: values[name] for name in mobb.EMPTY_COUNTS if name in values}
+    work.left |= stated({name: options.get(name) for name in _ON_THE_COMMAND_LINE if name in names})
+    if "region" in work.left:
+        work.left.pop("aws_region", None)
+    work.draft.name = work.take("cluster_name", "str") or ""
+    if not work.draft.name:
+        raise Failure(f"`cluster_name`: {path.name} names no cluster. Add -e `cluster_name`=NAME")
+    _RESHAPE[module](work)
+    for number, (theirs, value) in enumerate(given(work.left).items()):
+        if theirs not in names:
+            suggestion = near(theirs, names, 1) if number < len(names) + _MAX_SUGGESTIONS else ""
+            work.draft.notes.append(f"{theirs} is not carried over: {module} has no such variable.{suggestion}")
+        elif names[theirs].reason:
+            work.lose(theirs, names[theirs].reason)
+        else:
+            work.settings.setdefault(names[theirs].ours[0], value)
+    return _finished(work.draft, module, path)
+
+
+def module_of(values: Options) -> str:
+    """The one that knows most of the names. Their defaults and counts differ, so a close call is the user's."""
+    known = {module: values.keys() & names_of(module).keys() for module in OWNERS}
+    best, *others = sorted(known, key=lambda module: len(known[module]), reverse=True)
+    # One name decides, unless another speaks for the rival.
+    rivals = [other for other in others if len(known[best] - known[other]) <= 2 * len(known[other] - known[best])]
+    if rivals:
+        raise Failure(
+            f"`tfvars_module`: the names in the file fit {' and '.join([best, *rivals])}, whose defaults and node "
+            "counts differ. Add -e `tfvars_module`= and one of those."
+        )
+    return best
+
+
+def _finished(draft: Draft, module: str, path: Path) -> Draft:
+    known, settings = specs(), draft.settings
+    if "region" not in settings:
+        raise Failure(f"`region`: {path.name} names no region. Add -e `region`=REGION")
+    order = [*(option for option in _FIRST if option in settings), *settings]
+    draft.settings = {option: polished(settings[option], known[option], (option,)) for option in order}
+    _tell_apart(draft)
+    if problems := draft.conform(may_drop=lambda problem: "has no effect without" in problem):
+        raise Refused(_with_their_name(problem, module, path) for problem in problems)
+    return draft
+
+
+def _tell_apart(draft: Draft) -> None:
+    """Providers a-b and a_b would share a placeholder."""
+    seen: Counter[str] = Counter()
+
+    def own(leaf: object) -> object:
+        if not isinstance(leaf, Vault):
+            return leaf
+        seen[leaf.name] += 1
+        return leaf if seen[leaf.name] == 1 else Vault(f"{leaf.name}_{seen[leaf.name]}", leaf.stand_in)
+
+    settings: Doc = leaves(draft.settings, own)
+    draft.settings = settings
+
+
+def _with_their_name(problem: str, module: str, path: Path) -> str:
+    named = re.match(r"`(\w+)", problem)
+    theirs = [name.theirs for name in names_of(module).values() if named and named[1] in name.ours]
+    return f"{problem} ({theirs[0]} in {path.name})" if theirs else problem

@@ -1,0 +1,147 @@
+"""What rh-mobb's two modules need beyond the table of names."""
+
+from __future__ import annotations
+
+from ...module_utils.core.documents import Doc
+from ...module_utils.core.errors import Failure
+from ...module_utils.ocm.login import is_govcloud
+from .pools import least_per_zone, per_zone, pool
+from .work import Work, stated, typed
+
+_LOGS = "control_plane_log"
+_LOG_SOURCES = {
+    "groups": ["api", "authentication", "controller manager", "scheduler"],
+    "applications": [
+        "certified-operators-catalog",
+        "cluster-api",
+        "community-operators-catalog",
+        "etcd",
+        "private-router",
+        "redhat-marketplace-catalog",
+        "redhat-operators-catalog",
+    ],
+}
+_GITOPS_CSV = "openshift-gitops-operator.v1.19.2"
+_KEY_DELETION_DAYS = 10
+
+EMPTY_COUNTS = (
+    f"{_LOGS}_s3_retention_days",
+    *(f"{_LOGS}_{destination}_{kind}" for destination in ("s3", "cloudwatch") for kind in _LOG_SOURCES),
+)
+
+
+def validated_pattern(work: Work) -> None:
+    left = work.left
+    _pattern_network(work)
+    _pattern_logs(work)
+    _pattern_gitops(work)
+    if "tags_override" in left:
+        work.drop(["tags"], "tags_override takes its place")
+    if work.peek("create_kms_keys"):
+        left.setdefault("kms_key_deletion_window", _KEY_DELETION_DAYS)
+    if not work.peek("etcd_encryption"):
+        work.drop(["etcd_kms_key_arn"], "the module ignores it without etcd_encryption")
+    if work.peek("fips"):
+        left["etcd_encryption"] = True
+        work.draft.notes.append(
+            "`fips`: brings `etcd_encryption` here. The module does not send it to OCM, "
+            "so a cluster that the module built may not have it."
+        )
+    if left.keys() & {"default_min_replicas", "default_max_replicas"}:
+        work.draft.notes.append(
+            "`default_min_replicas` and `default_max_replicas` take effect here. The module does not pass them on, "
+            "so a cluster that it built may have other sizes."
+        )
+    pools = {}
+    for name, item in work.items("additional_machine_pools").items():
+        scope = f"additional_machine_pools.{name}"
+        scales = typed(f"{scope}.autoscaling_enabled", item.pop("autoscaling_enabled", True), "bool")
+        pools[name] = pool(work, scope, item, scales=scales)
+    left |= stated({"additional_machine_pools": pools})
+
+
+def _pattern_network(work: Work) -> None:
+    kind, existing = work.peek("network_type", "str"), [name for name in work.left if name.startswith("existing_")]
+    if kind == "existing" or (kind is None and existing):
+        _borrow_vpc(work)
+    else:
+        work.drop(existing, "the module ignores it unless network_type is existing")
+    if work.peek("zero_egress"):
+        work.settings["wait_for_std_compute_nodes_complete"] = False
+        if kind == "public":
+            work.drop(["network_type"], "with `zero_egress` the network is private here")
+
+
+def _borrow_vpc(work: Work) -> None:
+    """The subnets tell the zones, and the modules use the VPC's range for the machines."""
+    work.left.pop("multi_az", None)
+    work.settings.update(stated({"machine_cidr": work.left.pop("vpc_cidr", None)}))
+
+
+def _pattern_logs(work: Work) -> None:
+    left, retention = work.left, f"{_LOGS}_s3_retention_days"
+    if retention in left and left[retention] is None:
+        left[retention] = 0  # for ever
+    for destination, is_usual in (("s3", True), ("cloudwatch", False)):
+        switch = work.peek(f"{_LOGS}_{destination}_enabled")
+        if work.peek(f"enable_{_LOGS}_forwarding") and (is_usual if switch is None else switch):
+            for kind, default in _LOG_SOURCES.items():
+                left.setdefault(f"{_LOGS}_{destination}_{kind}", default)
+
+
+def _pattern_gitops(work: Work) -> None:
+    if not work.peek("enable_gitops_bootstrap"):
+        if work.peek("acm_mode", "str") != "noacm":
+            work.drop(["acm_mode"], "it needs enable_gitops_bootstrap")
+        return
+    work.left.setdefault("gitops_csv", _GITOPS_CSV)
+    if "gitops_git_repo_url" in work.left:
+        work.draft.notes.append(
+            "`gitops_git_path`: Argo CD syncs this path as it is, while the module hands its files to Helm charts as "
+            "values. For such a repository write `gitops_sources` instead, as docs/gitops.md shows."
+        )
+    if work.peek("acm_mode", "str") == "spoke":
+        work.settings.update(stated({"acm_hub": work.options.get("acm_hub")}))
+        if "acm_hub" not in work.settings:
+            work.drop(["acm_mode"], "a spoke needs its hub's name. Convert again with -e `acm_hub`=NAME")
+
+
+def terraform_rosa(work: Work) -> None:
+    left, settings, hosted = work.left, work.settings, work.peek("hosted_control_plane")
+    if work.peek("karpenter") and not hosted:  # the module's own example leaves this to the command line
+        hosted = left["hosted_control_plane"] = True
+        work.draft.notes.append("`hosted_control_plane`: true, since karpenter needs it.")
+    subnets = work.peek("private_subnet_ids", "list")
+    zones = len(subnets) if subnets else 3 if work.peek("multi_az") else 1
+    if subnets:
+        _borrow_vpc(work)
+    settings["enable_efs"] = False
+    settings |= _size(work, zones, hosted=hosted)
+    if work.peek("private"):
+        settings["enable_bastion"] = True
+    if work.take("govcloud", "bool"):
+        if not is_govcloud(work.peek("region", "str")):
+            raise Failure("`region`: govcloud is true, and the region is not in GovCloud. Add -e `region`=REGION")
+        left |= {"private": True, "fips": True}
+    elif hosted and work.peek("fips"):
+        work.draft.notes.append("`fips`: the module ignores it on HCP, so a cluster that it built does not have it.")
+    if not hosted:
+        work.drop(["aws_billing_account_id"], "only HCP clusters have it")
+    if "admin_password" in left:
+        settings["enable_cluster_admin"] = True
+    if password := left.pop("developer_password", None):
+        users = [{"username": "developer", "password": password}]
+        settings["identity_providers"] = {"developer": {"type": "htpasswd", "users": users}}
+
+
+def _size(work: Work, zones: int, *, hosted: bool) -> Doc:
+    """Its counts are per zone on HCP, and totals on Classic."""
+    counts = {
+        name: per_zone(name, work.left.pop(name), 1 if hosted else zones)
+        for name in ("replicas", "max_replicas")
+        if name in work.left
+    }
+    low = counts.get("replicas", least_per_zone(zones))
+    if "max_replicas" not in counts:
+        return {"default_replicas": low}
+    return {"default_min_replicas": low, "default_max_replicas": counts["max_replicas"]}

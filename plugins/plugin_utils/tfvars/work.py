@@ -1,0 +1,84 @@
+"""A conversion under way: what is left of the file, and the draft so far."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ...module_utils.core.documents import Doc, Options, without_url_passwords
+from ...module_utils.core.errors import Failure
+from ..conversion import Converter
+from ..drafts.draft import Draft, Vault
+
+
+@dataclass
+class Work:
+    left: Doc  # by Terraform's names. What stays here is carried over as the table says
+    options: Options  # the playbook's own variables
+    draft: Draft
+
+    @property
+    def settings(self) -> Doc:
+        return self.draft.settings
+
+    def peek(self, name: str, kind: str = "bool") -> Any:
+        return typed(name, self.left.get(name), kind)
+
+    def take(self, name: str, kind: str) -> Any:
+        return typed(name, self.left.pop(name, None), kind)
+
+    def lose(self, name: str, reason: str) -> None:
+        self.draft.notes.append(f"{name} is not carried over: {reason}.")
+
+    def drop(self, names: Iterable[str], reason: str) -> None:
+        for name in names:
+            if self.left.pop(name, None) is not None:
+                self.lose(name, reason)
+
+    def items(self, name: str) -> dict[str, Doc]:
+        """A map of objects, without their nulls."""
+        found = self.take(name, "dict") or {}
+        return {label: stated(typed(f"{name}.{label}", item, "dict") or {}) for label, item in found.items()}
+
+    def pick(self, scope: str, item: Doc, known: Iterable[str]) -> Doc:
+        """The known settings of one item. The others are named."""
+        for key in sorted(item.keys() - set(known)):
+            self.lose(f"{scope}.{key}", "there is no such setting here")
+        return {key: value for key, value in item.items() if key in known}
+
+
+def typed(name: str, value: Any, kind: str) -> Any:
+    """Terraform also takes "true" for true and "3" for 3."""
+    converter = Converter()
+    converted = converter.convert(name, value, {"type": kind, "no_log": True})
+    if converter.problems:
+        raise Failure(f"`tfvars`: {converter.problems[0].replace('`', '')}")
+    return converted
+
+
+def stated(values: Options) -> Doc:
+    """The modules read an empty value as they read null."""
+    return {key: value for key, value in values.items() if value not in (None, "", [], {})}
+
+
+def polished(value: Any, spec: Doc, path: tuple[str, ...]) -> Any:
+    """In the schema's types, with a placeholder for each secret. What does not fit is left for the input rules."""
+    kind, name = spec.get("type", "str"), re.sub(r"\W", "_", "_".join(("vault_rosa", *path)), flags=re.ASCII)
+    if spec.get("no_log"):
+        return Vault(name)
+    if isinstance(value, Mapping) and kind == "raw":
+        return {key: polished(item, {**spec, "type": "dict"}, (*path, key)) for key, item in value.items()}
+    if isinstance(value, Mapping) and "options" in spec:
+        known = spec["options"]
+        return {key: polished(item, known.get(key, {}), (*path, key)) for key, item in stated(value).items()}
+    if isinstance(value, Mapping):
+        return {key: polished(item, {}, (*path, key)) for key, item in value.items() if item is not None}
+    if isinstance(value, list):
+        item_spec = {**spec, "type": spec.get("elements", "str")}
+        return [polished(item, item_spec, (*path, str(number))) for number, item in enumerate(value, 1)]
+    if without_url_passwords(value) != value:
+        return Vault(name, without_url_passwords(value))
+    converted = Converter().convert("", value, {**spec, "default": None})
+    return value if converted is None else converted

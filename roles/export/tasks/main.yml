@@ -1,0 +1,3 @@
+---
+- name: Write live clusters as an inventory
+  rosette.aws.export:

@@ -1,0 +1,6 @@
+---
+galaxy_info:
+  author: The rosette.aws maintainers
+  description: Write a Terraform variables file as an inventory
+  license: GPL-3.0-or-later
+  min_ansible_version: "2.16"

@@ -1,0 +1,3 @@
+---
+- name: Write a Terraform variables file as an inventory
+  rosette.aws.from_tfvars:

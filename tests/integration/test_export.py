@@ -1,0 +1,239 @@
+"""The playbook export, and the adoption that it leads to."""
+
+import json
+import re
+from functools import partial
+
+import pytest
+
+from ansible_collections.rosette.aws.plugins.module_utils.context import Context
+from ansible_collections.rosette.aws.plugins.module_utils.core.errors import Failure
+from ansible_collections.rosette.aws.plugins.plugin_utils.drafts.folder import plan_files
+from ansible_collections.rosette.aws.plugins.plugin_utils.drafts.rendering import render
+from ansible_collections.rosette.aws.plugins.plugin_utils.export.clusters import export
+from tests.sandbox.ocm_support import DURATIONS, PASSWORD, Api, Estate, certificate
+from tests.sandbox.test_ocm_contract import Replay, writes
+from tests.support import runner, world
+from tests.support.inventories import options, written
+from tests.support.runner import SMALL, ansible_playbook, destroy, quiet, refused, site
+
+
+class Console(Api):
+    """The sandbox's OCM as another tool uses it."""
+
+    def __init__(self, box):
+        self.estate, self.ocm, self.settings = Estate(box.client), box.ocm, box.ocm.settings
+        self.http = box.ocm.app.test_client()
+        for name in DURATIONS.split():
+            setattr(self.settings, f"{name}_seconds", 0)
+        self.oidc_config = self.post("/oidc_configs", {"managed": True})["id"]
+
+
+def exported(box, *names, **variables):
+    """Each cluster's draft, and the warnings that are in no file."""
+    box.log.clear()
+    context = Context(options(export_clusters=list(names), **variables))
+    drafts = export(context)
+    assert runner.writes(box) == []
+    return {draft.name: draft for draft in drafts}, context.run.outcome.warnings
+
+
+def adopted(box, name):
+    """One cluster's variables and comments, once `site` has been seen to be quiet with them."""
+    drafts, warnings = exported(box, name)
+    assert warnings == []
+    variables = written(drafts[name])
+    played = quiet(box, variables, host=name)
+    return variables, render(drafts[name]), played.outcome.undeclared
+
+
+@pytest.fixture
+def cli(box, shared):
+    """Replays what the real CLI sent for the commands that match each pattern."""
+    replay = Replay(Console(box))
+    replay.api.estate.client("logs").create_log_group(logGroupName="demo-logs")
+
+    def run(patterns):
+        for pattern in patterns.split():
+            captures = sorted((shared / "ocm" / "wire").glob(f"{pattern}.json"))
+            assert captures
+            for capture in captures:
+                replay.play(capture.stem, writes(capture))
+        return replay.api.estate
+
+    return run
+
+
+def test_every_cluster_of_the_real_cli_is_exported_and_then_quiet(box, cli):
+    estate = cli(
+        "create-oidc-config-* create-dns-domain-* create-cluster-* create-kubeletconfig-* create-tuning-config "
+        "create-log-forwarder-* create-machinepool-* create-idp-* create-admin create-image-mirror grant-* "
+        "create-autoscaler-classic create-external-auth-provider edit-ingress-classic* "
+        "edit-cluster-delete-protection-on edit-cluster-proxy"
+    )
+    drafts, warnings = exported(box)
+    assert warnings == []
+    assert len(drafts) == len(box.snapshot()["clusters"]) >= 9
+    found = {name: written(draft) for name, draft in drafts.items()}
+    for name in ("hcp-min", "classic-one"):  # they have the most parts; the export has planned the others itself
+        assert quiet(box, found[name], host=name, check=True).outcome.undeclared == []
+    assert not {"service_cidr", "pod_cidr", "default_instance_type"} & found["hcp-min"].keys()
+    for name, variables in found.items():
+        assert (variables["adopt"], variables["enable_efs"], variables["create_operator_roles"]) == (True, False, False)
+        assert {"private", "fips", "etcd_encryption", "enable_termination_protection"} <= variables.keys()
+        assert not re.search("REDACTED|secret'|password'", str(variables)), name
+    least, full, classic = found["hcp-min"], found["hcp-full"], found["classic-multi"]
+    assert (least["private_subnet_ids"], least["public_subnet_ids"]) == (estate.private[:1], [estate.public])
+    assert least["installer_role_arn"] == estate.arn("demo-HCP-ROSA-Installer-Role")
+    assert (least["private"], least["default_replicas"], least["ec2_metadata_http_tokens"]) == (False, 2, "optional")
+    assert least["control_plane_log_s3_bucket_name"] == least["control_plane_log_cloudwatch_log_group_name"]
+    assert least["control_plane_log_s3_groups"] == ["authentication", "scheduler"]
+    assert least["control_plane_log_forwarding_role_arn"] == estate.log_role
+    assert full["machine_pools"]["zoned"]["replicas"] == 0
+    assert full["machine_pools"]["full"]["auto_repair"] is False
+    assert full["machine_pools"]["full"]["version"] == "4.19.10"
+    assert found["hcp-mixed"]["default_ingress_listening_method"] == "external"
+    assert classic["machine_pools"]["spot"]["multi_availability_zone"] is True
+    assert classic["machine_pools"]["zoned"]["subnet_id"] == estate.private[1]
+    assert (classic["fips"], classic["default_labels"]) == (True, {"tier": "default"})
+    [alone] = [variables for variables in found.values() if "oidc_config_id" not in variables]
+    assert alone["hosted_control_plane"] is False
+    assert "private_subnet_ids" not in alone
+
+
+@pytest.mark.parametrize("capture", ["hcp-minimal", "classic-no-oidc-config"])
+def test_an_adopted_cluster_is_changed_and_destroyed_and_what_it_borrows_stays(box, cli, capture):
+    cli(f"create-oidc-config-managed create-cluster-{capture}")
+    [(name, draft)] = exported(box)[0].items()
+    variables, before = written(draft), box.snapshot()
+    assert "rosa_adopt" in refused(box, {**variables, "adopt": False}, host=name)
+    grown = {**variables, "machine_pools": {"more": {"replicas": 1}}, "enable_cluster_admin": True}
+    assert "create machine pool more" in site(grown, host=name).changes
+    drafts, warnings = exported(box, name)
+    again = written(drafts[name])
+    assert warnings == []
+    assert (again["enable_cluster_admin"], again["machine_pools"]["more"]["replicas"]) == (True, 1)
+    destroy(again, host=name)
+    after = box.snapshot()
+    assert after["clusters"] == []
+    borrowed = [kind for kind in before if any(word in kind for word in ("role", "oidc", "bucket", "key"))]
+    assert len(borrowed) >= 4
+    assert {kind: after[kind] for kind in borrowed} == {kind: before[kind] for kind in borrowed}
+    assert set(variables.get("private_subnet_ids", ())) <= set(after["subnets"])
+    assert after["secrets"] == before["secrets"]
+
+
+def test_our_own_cluster_stays_ours_so_that_destroy_removes_it_all(box):
+    empty = box.snapshot()
+    built = {
+        **SMALL,
+        "private": False,
+        "vpc_cidr": "10.7.0.0/16",
+        "enable_efs": True,
+        "private_subnet_cidrs": ["10.7.0.0/17"],
+        "create_kms_keys": True,
+        "etcd_encryption": True,
+        "iam_path": "/team/",
+        "account_role_prefix": "fleet",
+        "tags": {"cost": "0042"},
+        "enable_persistent_dns_domain": True,
+        "enable_cluster_admin": True,
+        "admin_username": "boss",
+        "admin_group": "dedicated-admins",
+        "admin_password": PASSWORD,
+        "enable_audit_logging": True,
+        "enable_secrets_manager_iam": True,
+        "additional_secrets": ["db"],
+        "enable_cloudwatch_logging": True,
+        "cloudwatch_logging_service_account": "collector",
+        "enable_control_plane_log_forwarding": True,
+        "control_plane_log_s3_retention_days": 0,
+        "control_plane_log_cloudwatch_enabled": True,
+        "control_plane_log_cloudwatch_groups": [],
+        "control_plane_log_cloudwatch_applications": ["etcd"],
+        "control_plane_log_cloudwatch_retention_days": 7,
+        "api_endpoint_allowed_cidrs": ["10.9.0.0/16"],
+        "https_proxy": f"http://me:{PASSWORD}@proxy.example.com:3128",
+        "additional_trust_bundle": certificate(),
+        "identity_providers": {
+            "hub": {"type": "github", "client_id": "7", "client_secret": PASSWORD, "organizations": ["{{ acme }}"]}
+        },
+        "machine_pools": {"batch": {"replicas": 1}},
+    }
+    site(built)
+    replaced = {"batch": {"replicas": 1, "instance_type": "m6i.xlarge"}}
+    site({**built, "machine_pools": replaced, "replace_machine_pools": True, "tags": {"cost": "0043"}})
+    assert "batch" not in world.pools(box)
+    variables, text, undeclared = adopted(box, "demo")
+    assert undeclared == []
+    assert PASSWORD not in text
+    assert variables["tags"] == {"cost": "0043"}
+    assert variables["machine_pools"] == {"batch": {**replaced["batch"], "ec2_metadata_http_tokens": "required"}}
+    secret = ("https_proxy", "additional_trust_bundle", "identity_providers.hub.client_secret")
+    assert all(f"rosa_{name}: left out" in text for name in secret)
+    changed = {*secret, "identity_providers", "admin_password", "tags", "machine_pools", "multi_az", "enable_efs"}
+    assert {name: variables.get(name) for name in built.keys() - changed} == {
+        n: built[n] for n in built.keys() - changed
+    }
+    assert not [name for name in variables if name.endswith(("_arn", "_ids")) or name in ("adopt", "oidc_config_id")]
+    destroy(variables)
+    assert box.snapshot() == empty
+
+
+def test_what_no_inventory_can_say_is_left_alone_and_named(box):
+    console = Console(box)
+    path = console.create({"aws": {"tags": {"team": "a"}}}, zones=3)
+    assert console.get(path)["state"] == "ready"
+    console.patch(f"{path}/node_pools/workers-1", {"replicas": 4})
+    for number in range(3):
+        console.patch(f"{path}/node_pools/workers-{number}", {"labels": {"tier": "web"}})
+    forwarder = {"log_group_name": "never-made", "log_distribution_role_arn": console.estate.log_role}
+    console.post(f"{path}/control_plane/log_forwarders", {"cloudwatch": forwarder, "groups": [{"id": "api"}]})
+    variables, text, undeclared = adopted(box, "hosted")
+    assert (variables["default_labels"], variables["tags"]) == ({"tier": "web"}, {"team": "a"})
+    assert not [name for name in variables if "replicas" in name or "control_plane_log" in name]
+    assert "default pools differ" in text
+    assert "never-made" in text
+    assert undeclared == ["log forwarder cloudwatch"]
+
+    box.faults.add("deny", when=lambda request: request.path.endswith("/node_pools"), times=None)
+    with pytest.raises(Failure, match="hosted could not be read"):
+        exported(box, "hosted")
+    box.faults.clear()
+    console.post("/clusters", console.body({"name": "early", "aws": {"sts": {"operator_role_prefix": "early"}}}))
+    with pytest.raises(Failure, match=r"(?s)typo is no ROSA cluster.*early is waiting, not ready"):
+        exported(box, "hosted", "typo", "early")
+    with pytest.raises(Failure, match="no ready ROSA cluster to export in this AWS account in eu-west-1"):
+        exported(box, region="eu-west-1")
+    drafts, warnings = exported(box)
+    assert (list(drafts), warnings) == (["hosted"], ["early is not exported: it is waiting, not ready."])
+    state = {"format": 1, "mode": "scale_down", "cluster_id": "c", "version": "4.20.8", "sizes": {}, "settings": {}}
+    box.client("ssm").put_parameter(Name="/rosette/hosted/sleep", Type="String", Value=json.dumps(state))
+    with pytest.raises(Failure, match="hosted is asleep"):
+        exported(box, "hosted")
+
+
+def test_switches_that_an_adopted_cluster_already_has_keep_its_own_key_and_role(box):
+    console = Console(box)
+    estate = console.estate
+    key = estate.client("kms").create_key()["KeyMetadata"]["Arn"]
+    audit = estate.role("their-audit", {"AWS": "*"})
+    path = console.create({"aws": {"kms_key_arn": key, "audit_log": {"role_arn": audit}}})
+    assert console.get(path)["state"] == "ready"
+    switches = {"create_kms_keys": True, "enable_audit_logging": True}
+    quiet(box, {"region": "us-east-1", "adopt": True, "enable_efs": False, **switches}, host="hosted")
+
+
+def test_the_playbook_plans_and_writes_and_site_takes_its_folder(box, tmp_path):
+    console = Console(box)
+    path = console.create({"properties": {"motto": "{{ 6 * 7 }}"}})
+    assert console.get(path)["state"] == "ready"
+    folder = tmp_path / "my clusters"
+    variables = json.dumps({"rosa_export_dir": str(folder), "rosa_export_clusters": "hosted"})
+    run = partial(ansible_playbook, box, "rosette.aws.export", "-e", variables)
+    assert "+      rosa_adopt: true" in run("--check", "--diff")
+    assert not folder.exists()
+    assert "changed=1" in run()
+    [draft] = exported(box, "hosted")[0].values()
+    assert not plan_files(folder, "export", [draft], overwrite=False)[0].changed
+    assert "changed=0" in ansible_playbook(box, "rosette.aws.site", "-i", folder, "--check")
