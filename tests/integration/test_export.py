@@ -8,7 +8,8 @@ import pytest
 
 from ansible_collections.rosette.aws.plugins.module_utils.context import Context
 from ansible_collections.rosette.aws.plugins.module_utils.core.errors import Failure
-from ansible_collections.rosette.aws.plugins.plugin_utils.drafts.folder import plan_files
+from ansible_collections.rosette.aws.plugins.module_utils.stack.survey import facts_of, survey
+from ansible_collections.rosette.aws.plugins.plugin_utils.drafts.draft import Draft
 from ansible_collections.rosette.aws.plugins.plugin_utils.drafts.rendering import render
 from ansible_collections.rosette.aws.plugins.plugin_utils.export.clusters import export
 from tests.sandbox.ocm_support import DURATIONS, PASSWORD, Api, Estate, certificate
@@ -224,16 +225,45 @@ def test_switches_that_an_adopted_cluster_already_has_keep_its_own_key_and_role(
     quiet(box, {"region": "us-east-1", "adopt": True, "enable_efs": False, **switches}, host="hosted")
 
 
-def test_the_playbook_plans_and_writes_and_site_takes_its_folder(box, tmp_path):
+def test_what_other_tools_can_build_and_we_cannot(box):
+    classic = {"region": "us-east-1", "hosted_control_plane": False, "default_ingress_listening_method": "external"}
+    assert "cannot be external" in str(Draft("a", "", dict(classic)).conform(lambda _: False))
+    assert Draft("a", "", {**classic, "adopt": True}).conform(lambda _: False) == []
+    assert "live_oidc_config_id" not in facts_of({"aws": {"sts": {"oidc_config": {"id": "a", "reusable": False}}}})
+    context = Context(options(region="us-east-1", cluster_name="old", adopt=True))
+    creator = {"rosa_creator_arn": f"arn:aws:iam::{runner.ACCOUNT}:user/me"}
+    keyed = {"id": "a", "name": "old", "region": {"id": "us-east-1"}, "properties": creator}
+    context.seen.get(("cluster", "old"), lambda: keyed)
+    with pytest.raises(Failure, match="not STS roles"):
+        survey(context)
+
+
+def test_both_playbooks_write_one_folder_that_site_takes_as_it_is(box, tmp_path):
     console = Console(box)
-    path = console.create({"properties": {"motto": "{{ 6 * 7 }}"}})
-    assert console.get(path)["state"] == "ready"
-    folder = tmp_path / "my clusters"
-    variables = json.dumps({"rosa_export_dir": str(folder), "rosa_export_clusters": "hosted"})
-    run = partial(ansible_playbook, box, "rosette.aws.export", "-e", variables)
-    assert "+      rosa_adopt: true" in run("--check", "--diff")
+    properties = {**console.body()["properties"], "motto": "{{ 6 * 7 }}"}
+    assert console.get(console.create({"properties": properties}))["state"] == "ready"
+    folder, sample = tmp_path / "my clusters", runner.ROOT / "tests/unit/tfvars/pattern.tfvars"
+    variables = json.dumps({"rosa_export_dir": str(folder), "rosa_tfvars": str(sample)})
+    run = partial(ansible_playbook, box, "-e", variables)
+    assert "+      rosa_adopt: true" in run("rosette.aws.export", "--check", "--diff")
     assert not folder.exists()
-    assert "changed=1" in run()
-    [draft] = exported(box, "hosted")[0].values()
-    assert not plan_files(folder, "export", [draft], overwrite=False)[0].changed
-    assert "changed=0" in ansible_playbook(box, "rosette.aws.site", "-i", folder, "--check")
+
+    output = run("--diff", "-vvv", "rosette.aws.export", "rosette.aws.from_tfvars", "rosette.aws.export")
+    assert re.findall(r"(Wrote|Up to date): .*/(\w+)\.yml", output) == [
+        ("Wrote", "hosted"),
+        ("Wrote", "shop"),
+        ("Up to date", "hosted"),
+    ]
+    assert re.findall(r"changed=(\d)", output)[-1] == "2"
+    converted = (folder / "shop.yml").read_text()
+    assert "[WARNING]: shop: enable_client_vpn is not carried over" in output
+    assert "# - enable_client_vpn is not carried over" in converted
+    assert "Tfvars-Secret" not in output + converted
+
+    (folder / "host_vars").mkdir()
+    secrets = {"vault_rosa_admin_password": PASSWORD, "vault_rosa_https_proxy": "http://proxy.example.com:3128"}
+    (folder / "host_vars/shop.yml").write_text(json.dumps(secrets))
+    plan = ansible_playbook(box, "rosette.aws.site", "-i", folder, "--check", "--diff")
+    assert re.search(r"^hosted +: ok=\d+ +changed=0 ", plan, re.MULTILINE)
+    assert "+ cluster shop" in plan
+    assert "{{ not a template }}" in plan
