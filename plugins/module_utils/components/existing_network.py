@@ -99,7 +99,21 @@ def check(context: Context, options: Options) -> Doc:
     lacks += _egress(context, options, private, tables)
     lacks += _endpoints(aws, options, vpc_id, {tables[subnet["id"]].get("id", "") for subnet in private})
     run.report_lacks(*(f"VPC {vpc_id} is borrowed, so it is not changed. {lack}" for lack in lacks))
-    return described("existing", cidr, list(map(summary, private)), list(map(summary, public)))
+    network = described("existing", cidr, list(map(summary, private)), list(map(summary, public)))
+    run.warn(*_overruled(options, network))
+    return network
+
+
+def _overruled(options: Options, network: Doc) -> Iterator[str]:
+    """What the inventory asks for, and the given subnets settle otherwise."""
+    zones, wanted_zones = network["availability_zones"], options.get("availability_zones")
+    unmet = {
+        "vpc_cidr": options.get("vpc_cidr") not in (None, network["vpc_cidr"]),
+        "availability_zones": wanted_zones and set(wanted_zones) != set(zones),
+        "multi_az": options.get("multi_az") and len(zones) == 1,
+    }
+    for option in filter(unmet.get, unmet):
+        yield f"`{option}`: has no effect, since the given subnets are in {network['vpc_cidr']} and {', '.join(zones)}."
 
 
 def _dhcp(aws: Aws, vpc: Doc) -> Iterator[str]:

@@ -58,7 +58,7 @@ def declare(pools: Pools, item: Options, subnets: list[Doc] | None, scope: str =
     context, cluster = pools.context, pools.api.cluster
     by = next((option for option in _PLACEMENTS if item.get(option) is not None), None)
     declared = Declared(item["name"], dict(item), scope, placed_by=by or "subnet_id")
-    if not cluster.hosted and (item.get("multi_availability_zone") or len(cluster.zones) == 1):
+    if not cluster.hosted and (item.get("multi_availability_zone") or (len(cluster.zones) == 1 and by is None)):
         declared.options |= {
             "subnet_id": None,
             "availability_zones": cluster.zones if item.get("multi_availability_zone") else None,
@@ -80,7 +80,7 @@ def declare(pools: Pools, item: Options, subnets: list[Doc] | None, scope: str =
 def _choose(pools: Pools, declared: Declared, subnets: list[Doc], by: str | None) -> Doc:
     value = declared.options.get(by) if by else 0
     if by == "subnet_id":  # any private subnet of the VPC will do, which OCM checks
-        return next((subnet for subnet in subnets if subnet["id"] == value), {"id": value})
+        return next((subnet for subnet in subnets if subnet.get("id") == value), {"id": value})
     found = [subnet for index, subnet in enumerate(subnets) if value in (index, subnet["zone"])]
     if not found:
         known = ", ".join(f"{index} in {subnet['zone']}" for index, subnet in enumerate(subnets))

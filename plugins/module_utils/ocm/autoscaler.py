@@ -51,7 +51,7 @@ CLASSIC_ONLY = (
         "scale_down.utilization_threshold",
         same=equal,
         encode="{:f}".format,
-        decode=lambda text: float(text or 0),
+        decode=lambda text: float(text) if text else None,
     ),
     *(
         _duration(f"scale_down_{name}", f"scale_down.{name}")

@@ -109,7 +109,8 @@ class Part(Resource):
     def with_live(self, live: Doc, changes: Doc) -> Doc:
         """For the PATCHes that OCM checks as a whole. Write-only values go only when they change."""
         hidden = {field.option for field in self.fields if field.write_only}
-        return {**{key: value for key, value in self.values(live).items() if key not in hidden and value}, **changes}
+        has = {key: value for key, value in self.values(live).items() if value not in (None, "", [], {})}  # 0 counts
+        return {**{key: value for key, value in has.items() if key not in hidden}, **changes}
 
     def _among(self, items: list[Doc]) -> Doc | None:
         return next((item for item in items if self.name_of(item) == self.name), None)
