@@ -24,6 +24,8 @@ def report_lines(execution: Execution) -> list[str]:
     postponed: dict[str, list[str]] = {}
     for step in execution.procedure.steps:
         if (result := execution.results.get(step.name)) and result.postponed:
+            if step.role == "preflight":  # all else waits on it
+                return [*lines, *remarks(outcome), f"Left as it is, because {result.postponed}."]
             postponed.setdefault(result.postponed, []).append(step.name.replace("_", " "))
     left = [f"Left for a later run, because {reason}: {', '.join(steps)}." for reason, steps in postponed.items()]
     return [*lines, *remarks(outcome), *left]
