@@ -35,7 +35,7 @@ action_groups:
     - rosa_version_info
     - rosa_workload_roles
 
-# Not `action` redirects: with those, `module_defaults` takes every module for the one plugin and reaches none.
+# Not `action` redirects: with those, the `module_defaults` of one module reach all the others.
 plugin_routing:
   modules:
     rosa_account_roles: {action_plugin: rosette.aws.run}
