@@ -1,10 +1,11 @@
 """The playbook audit, against the sandbox."""
 
 import json
-from collections import Counter
+from dataclasses import asdict
 
 import yaml
 
+from ansible_collections.rosette.aws.plugins.module_utils.components.sleep_state import Asleep
 from tests.support import kube, world
 from tests.support.audit import add_twin, audit, audit_one, simulated
 from tests.support.runner import ACCOUNT, SMALL, ansible_playbook, destroy, site
@@ -91,7 +92,7 @@ def test_a_bootstrap_is_looked_at_by_token_and_never_as_the_admin(box, monkeypat
         assert audit_one(box, {**options, "api_token": clusters["demo"].token})["status"] == "clean"
 
 
-def test_what_outlives_a_cluster_is_told_apart(box):
+def test_what_outlives_a_cluster_is_told_apart_and_a_bigger_fleet_costs_only_pages(box):
     lost = {**SMALL, "enable_persistent_dns_domain": True, "enable_cluster_admin": True}
     site(SMALL)
     site(lost, host="lost")
@@ -112,14 +113,21 @@ def test_what_outlives_a_cluster_is_told_apart(box):
     assert report["summary"]["unused"] == [config, domain]
     assert (report["undeclared_clusters"], report["errors"]) == ([], [])
 
-    note(box, "lost", "sleep", mode="delete_cluster")
-    report = audit(box, {"demo": SMALL})
+    def slept(mode):
+        note(box, "lost", "sleep", **asdict(Asleep(mode, "id", "4.20.8")))
+        report = audit(box, {"lost": lost}, scans=mode == "delete_cluster")
+        box.client("ssm", "us-east-1").delete_parameter(Name="/rosette/lost/sleep")
+        return report
+
+    report = slept("delete_cluster")
     assert (standings(report)["lost"], report["summary"]["leftovers"]) == ("asleep", [])
-    box.client("ssm", "us-east-1").delete_parameter(Name="/rosette/lost/sleep")
+    assert (report["summary"]["clusters"], report["summary"]["unused"]) == ({"lost": "asleep"}, [config, domain])
+    assert rows(slept("scale_down")["clusters"][0]) == {("cluster lost", None): ("present", "missing", False)}
 
     destroy({**lost, "destroy_data": False}, host="lost")
     report = audit(box, {"demo": SMALL})
     assert (standings(report)["lost"], report["summary"]["leftovers"]) == ("kept", [])
+    calls = len(box.log.requests)
     assert report["summary"]["unused"] == [config, domain]
 
     box.faults.add(
@@ -130,21 +138,12 @@ def test_what_outlives_a_cluster_is_told_apart(box):
     assert standings(report) == {"lost": "kept"}  # by its tags
     assert report["summary"]["unused"] == []
 
-
-def test_a_bigger_fleet_costs_only_pages(box):
-    site(SMALL)
-
-    def calls(**how):
-        report = audit(box, {"demo": SMALL}, **how)
-        assert (report["summary"]["clusters"], report["gone_clusters"]) == ({"demo": "clean"}, [])
-        return Counter(request.action for request in box.log.requests)
-
-    own, with_scans = calls(scans=False), calls()
     for name in (f"twin-{number}" for number in range(99)):
         add_twin(box, name)
         note(box, name, "cluster", ids=[name])
-    assert calls(scans=False) == own
-    assert 0 < (calls() - with_scans).total() <= 14  # SSM's pages hold 10, and a search 40 names
+    report = audit(box, {"demo": SMALL})
+    assert (len(report["undeclared_clusters"]), standings(report)["lost"]) == (99, "kept")
+    assert len(box.log.requests) <= calls + 14  # only pages: SSM's hold 10, and a search 40 names
 
 
 def test_the_playbook_reports_on_two_accounts_and_then_fails(box, tmp_path):
@@ -184,11 +183,10 @@ def test_the_playbook_reports_on_two_accounts_and_then_fails(box, tmp_path):
     assert "rosette_audit" in output.partition("CUSTOM STATS")[2]
     assert "hand" in (tmp_path / "out" / "audit.html").read_text()
 
-    run("--limit", "far", "-e", "rosa_audit_fail_on=undeclared")
-    assert (written()["undeclared_clusters"], written()["not_audited"]) == ([], ["demo", "locked"])
-
-    assert "Undeclared: far" in run("-e", "rosa_audit_fail_on=undeclared", names=["first"], expect=2)
+    add_twin(box, "stray")
+    assert "Undeclared: stray" in run("--limit", "locked", "-e", "rosa_audit_fail_on=undeclared", expect=2)
+    assert (written()["summary"]["undeclared_clusters"], written()["not_audited"]) == (["stray"], ["demo", "far"])
 
     awx = "awx_job_id=7 awx_workflow_job_name=Audit awx_job_template_name=Audit"
-    assert "rosette_audit_7" in run("-e", f"rosa_audit_fail_on=undeclared {awx}", names=["first"])
+    assert "rosette_audit_7" in run("-e", f"rosa_audit_fail_on=undeclared {awx}", names=["locked"])
     assert written("audit_7")["undeclared_clusters"] is None

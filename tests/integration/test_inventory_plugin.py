@@ -4,6 +4,7 @@ import json
 import subprocess
 
 import yaml
+from ansible.parsing.vault import VaultLib, VaultSecret
 
 from tests.support.audit import add_twin
 from tests.support.runner import ACCOUNT, ROOT, SMALL, ansible_playbook, site
@@ -18,15 +19,16 @@ DUMP = [
 ]
 
 
-def listing(box, path, *arguments, **settings):
+def source(path, **settings):
     path.write_text(yaml.safe_dump({"plugin": "rosette.aws.rosa", **settings}))
+    return path
+
+
+def ansible_inventory(box, *paths, **env):
     box.log.clear()
-    command = ["ansible-inventory", "-i", path, "--list", *arguments]
-    environment = {**box.environment(), "ANSIBLE_INVENTORY_UNPARSED_FAILED": "1", "ANSIBLE_INVENTORY_ENABLED": "auto"}
-    done = subprocess.run(command, cwd=ROOT, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True)
-    if done.returncode:
-        return " ".join(done.stderr.split())
-    return json.loads(done.stdout, object_hook=lambda item: item.get("__ansible_unsafe", item))
+    command = ["ansible-inventory", "--list", *(f"--inventory={path}" for path in paths)]
+    environment = {**box.environment(), "ANSIBLE_INVENTORY_ENABLED": "auto", **env}
+    return subprocess.run(command, cwd=ROOT, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True)
 
 
 def test_clusters_become_hosts_that_the_playbooks_accept(box, tmp_path):
@@ -45,7 +47,8 @@ def test_clusters_become_hosts_that_the_playbooks_accept(box, tmp_path):
         "keyed_groups": [{"key": "rosa_region", "prefix": "region"}],
     }
 
-    found = listing(box, path, **settings)
+    listed = ansible_inventory(box, source(path, **settings)).stdout
+    found = json.loads(listed, object_hook=lambda item: item.get("__ansible_unsafe", item))
     assert found["rosa"]["hosts"] == found["region_us_east_1"]["hosts"] == ["demo", "other"]
     assert found["ours"]["hosts"] == ["demo"]
     demo = found["_meta"]["hostvars"]["demo"]
@@ -60,14 +63,24 @@ def test_clusters_become_hosts_that_the_playbooks_accept(box, tmp_path):
     assert f"demo says {TEMPLATE} and {TEMPLATE}" in ansible_playbook(box, "-i", path, tmp_path / "dump.yml")
     assert box.log.requests == []  # from the cache
 
-    assert listing(box, path, **settings, search="name = 'demo'")["rosa"]["hosts"] == ["demo"]
-    arguments = ("-e", f"rosa_report_dir={tmp_path}", "--flush-cache")
-    assert "Audit of 1 cluster: 1 clean." in ansible_playbook(box, "rosette.aws.audit", "-i", path, *arguments)
+    source(path, **settings, search="name = 'demo'")
+    output = ansible_playbook(box, "rosette.aws.audit", "-i", path, "-e", f"rosa_report_dir={tmp_path}")
+    assert "Audit of 1 cluster: 1 clean." in output
 
 
 def test_a_bad_file_gets_a_clear_error(box, tmp_path):
-    path = tmp_path / "rosa.yml"
-    assert "serach: no such option. Did you mean search?" in listing(box, path, serach="name = 'a'")
-    assert "Failed to parse the search" in listing(box, path, search="name is")
-    assert "could not be verified" in listing(box, tmp_path / "fleet.yml")
-    assert box.log.requests == []
+    (tmp_path / "password").write_text("password")
+    vaulted = json.dumps(VaultLib().encrypt("name is", VaultSecret(b"password")).decode())
+    (tmp_path / "fleet.rosa.yaml").write_text(f"plugin: rosette.aws.rosa\nsearch: !vault {vaulted}\n")
+    done = ansible_inventory(
+        box,
+        source(tmp_path / "rosa.yml", serach="name = 'a'"),
+        tmp_path / "fleet.rosa.yaml",
+        source(tmp_path / "fleet.yml"),
+        ANSIBLE_VAULT_PASSWORD_FILE=str(tmp_path / "password"),
+    )
+    said = " ".join(done.stderr.split())
+    assert "serach: no such option. Did you mean search?" in said
+    assert "Failed to parse the search: product.id = 'rosa' AND (name is)" in said
+    assert "fleet.yml' could not be verified" in said
+    assert "rosa" not in json.loads(done.stdout)

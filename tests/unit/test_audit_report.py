@@ -122,7 +122,7 @@ def test_the_picture_shares_a_classic_pool_between_its_zones_and_scales_a_big_on
     drawn = files.zones({"availability_zones": ["a", "b", "c", "d"], "pools": pools})
     shown = {zone: [(slot.size, slot.filled, slot.room) for slot in slots] for zone, slots in drawn.items()}
     share = ("1 to 3", 1, 2)
-    assert shown == {"a": [share, ("100 of 0 to 240", 10, 14)], "b": [share], "c": [share], "d": []}
+    assert shown == {"a": [share, ("100 now, of 0 to 240", 5, 7)], "b": [share], "c": [share], "d": []}
 
 
 def test_a_folder_that_cannot_be_made_is_named(tmp_path):

@@ -29,8 +29,10 @@ def inspect(execution: Execution, inputs: Inputs) -> Doc:
     if not execution.results:
         outcome.errors.append("Nothing was read, since the cluster's name or region is unusable.")
     postponed = (result.postponed for result in execution.results.values() if result.postponed)
-    outcome.unchecked += [f"what is left for later because {reason}" for reason in dict.fromkeys(postponed)]
+    outcome.unchecked += [f"what site leaves for later, because {reason}" for reason in dict.fromkeys(postponed)]
     live = outputs.get("audit_portrait")
+    if live == {} and dig(outputs, "audit_sleep.scaled_down"):  # site looks no further than the sleep
+        outcome.blocked.append(Change("create", "cluster", inputs.options["cluster_name"]))
     return entry(
         inputs,
         outcome,

@@ -17,7 +17,7 @@ from ...module_utils.core.documents import Doc
 from ...module_utils.core.errors import Failure
 from ...module_utils.ocm.pools import least_nodes, most_nodes
 
-_MAX_SQUARES = 24  # past that, each stands for several nodes
+_MAX_SQUARES = 12  # past that, each stands for several nodes
 _SOON_DAYS = 90
 _LONG_VALUE = 60
 
@@ -72,7 +72,7 @@ def _slots(pool: Doc) -> Iterator[tuple[str, Slot]]:
     low, high = (math.ceil(count / len(spanned)) for count in (least_nodes(pool), most_nodes(pool)))
     wanted = str(low) if pool["replicas"] is not None else f"{low} to {high}"
     nodes = low if pool["nodes"] is None else pool["nodes"]
-    size = wanted if pool["nodes"] is None or wanted == str(nodes) else f"{nodes} of {wanted}"
+    size = wanted if pool["nodes"] is None or wanted == str(nodes) else f"{nodes} now, of {wanted}"
     scale = math.ceil(max(high, nodes, 1) / _MAX_SQUARES)
     filled = math.ceil(nodes / scale)
     for zone in spanned:

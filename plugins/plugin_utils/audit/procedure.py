@@ -6,6 +6,7 @@ import contextlib
 import dataclasses
 from collections.abc import Iterator
 
+from ...module_utils.components.sleep_state import sleep_state
 from ...module_utils.core.documents import Doc, dig
 from ...module_utils.core.errors import Failure
 from ...module_utils.ocm.cluster_ref import ClusterRef, find_cluster
@@ -15,7 +16,6 @@ from ...module_utils.ocm.versions import describe_version, order
 from ...module_utils.stack.procedure import Site, Step
 from ...module_utils.stack.site import SITE
 
-SLEEP = "sleep"  # the record's concern
 _POOL_FIELDS = ("instance_type", *SIZE, "use_spot_instances", "version")
 
 
@@ -29,7 +29,8 @@ def noting(errors: list[str]) -> Iterator[None]:
 
 
 def _slumber(site: Site) -> Doc:
-    return {"asleep": bool(site.record.get(SLEEP))}
+    state = sleep_state(site)
+    return {"asleep": state is not None, "scaled_down": state is not None and not state.is_deleted}
 
 
 def _portrait(site: Site) -> Doc:

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from ...module_utils.aws.record import LEASE, ROOT, decode
 from ...module_utils.aws.session import Aws
 from ...module_utils.aws.tags import CLUSTER_TAG, RESOURCE_TAG, to_map
-from ...module_utils.components import dns_domain, oidc
+from ...module_utils.components import dns_domain, oidc, sleep_state
 from ...module_utils.core.documents import Doc, dig
 from ...module_utils.core.plan import Outcome
 from ...module_utils.ocm.client import Ocm, literal
@@ -25,7 +25,7 @@ from ...module_utils.stack.destroy import DESTROY
 from ...module_utils.stack.execution import Execution
 from ...module_utils.stack.procedure import Site
 from ..inputs import read_inputs
-from .procedure import SLEEP, noting
+from .procedure import noting
 
 _NAMES_IN_A_SEARCH = 40  # keeps the address short enough for a proxy
 
@@ -108,7 +108,7 @@ def _remains(site: Site, name: str, traces: Traces, elsewhere: tuple[str | None,
     outcome = _destroy_plan(site, name)
     errors += [f"What is left of {name}: {error}" for error in outcome.errors]
     left = [f"{change.kind} {change.name}" for change in outcome.changes if change.action == "delete"]
-    if traces.record.get(SLEEP):
+    if dig(traces.record, f"{sleep_state.CONCERN}.mode") == sleep_state.DELETE_CLUSTER:
         return found("asleep", left, outcome.kept)
     return found("leftover" if left else "unreadable" if outcome.errors else "kept", left, outcome.kept)
 

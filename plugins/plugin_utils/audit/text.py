@@ -53,8 +53,9 @@ def overview(report: Doc) -> Iterator[str]:
 
 def _drift_line(row: Doc) -> str:
     if row["field"] is None:
-        return f"{row['resource']} is {row['live']}, and declared {row['declared']}"
-    line = f"{row['resource']}: {row['field']} is {show(row['live'])}, and declared {show(row['declared'])}"
+        line = f"{row['resource']} is {row['live']}, and declared {row['declared']}"
+    else:
+        line = f"{row['resource']}: {row['field']} is {show(row['live'])}, and declared {show(row['declared'])}"
     return line if row["mendable"] else f"{line} (site cannot mend it)"
 
 
