@@ -262,6 +262,7 @@ class Aws:
             aws_secret_access_key=options.get("secret_key"),
             aws_session_token=options.get("session_token"),
         )
+        core.get_scoped_config()  # raises for an unknown profile, which the first call would take for an outage
         if not options.get("aws_assume_role_arn") or (source := session.get_credentials()) is None:
             return session
         fetcher = AssumeRoleCredentialFetcher(

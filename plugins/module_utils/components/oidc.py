@@ -20,6 +20,11 @@ def present(context: Context, options: Options) -> Doc:
     known = given or options.get("live_oidc_config_id") or context.record.get(CONCERN).get("id")
     wanted = {"managed_oidc": options.get("managed_oidc")}
     if options.get("managed_oidc") is False and not given:
+        if options.get("trust_policy_external_id") and not known:
+            context.run.refuse(
+                "`managed_oidc`: OCM reads an unmanaged config's key through the installer role, and takes no external "
+                "id for that. Use a managed config, or leave out `trust_policy_external_id`."
+            )
         wanted |= {**oidc_issuer.present(context, options), "installer_role_arn": options.get("installer_role_arn")}
     config = _config(context, options, known, wanted)
     if given:

@@ -83,7 +83,7 @@ class Pools:
         unwanted: list[tuple[Pool, bool | None]] = [
             (self._pool(item, pool), False) for item in absent for pool in self.live(item.name)
         ]
-        unwanted += [(self._pool(Declared(name, {}), pool), None) for name in undeclared for pool in self.live(name)]
+        unwanted += [(self._pool(Declared(name, {}), pool), None) for name in sorted(undeclared) for pool in self.live(name)]
         if self.options.get("wait") is not False or replaced:
             self._await_nodes()
         for pool, wanted in [*((old, False) for old in replaced), *unwanted]:
