@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from ansible import constants
+from ansible.module_utils.basic import missing_required_lib
 from ansible.plugins.loader import lookup_loader
 
 from ..module_utils.core.documents import Doc
-from ..module_utils.core.errors import Refused
+from ..module_utils.core.errors import MissingLibrary, Refused
 from ..module_utils.core.names import digest
 from ..module_utils.core.waiting import elapsed_text
 from ..module_utils.stack.execution import Execution
@@ -30,7 +31,6 @@ class ActionModule(stage.ActionModule):
         args, variables = self._task.args, task_vars or {}
         if "fleet" not in args:
             return super().run(tmp, task_vars)
-        # Hosts that had failed before the plan are no part of the fleet.
         hosts = [str(host) for host in variables["ansible_play_batch"]]
         known = [str(host) for host in variables["ansible_play_hosts_all"] if _file_of(str(host)).exists()]
         matcher = lookup_loader.get("ansible.builtin.inventory_hostnames", loader=self._loader, templar=self._templar)
@@ -45,7 +45,11 @@ class ActionModule(stage.ActionModule):
     def _attempt(self, execution: Execution) -> Doc:
         args = self._task.args
         if "plan" in args:  # its problems wait for the fleet's table
-            self._keep(Member.planned(self._host, execution, execution.survey(self._inputs.problems)), execution)
+            try:
+                problems = execution.survey(self._inputs.problems)
+            except MissingLibrary as missing:
+                problems = [missing_required_lib(missing.library)]
+            self._keep(Member.planned(self._host, execution, problems), execution)
             return {"changed": False}
         result = super()._attempt(execution)
         if args["step"] == FINISH and not result.get("failed"):

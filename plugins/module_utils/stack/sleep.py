@@ -47,7 +47,7 @@ def _deletes(options: Options) -> bool:
 
 def note_sleep(site: Site) -> Doc:
     name, live, before = site.options["cluster_name"], live_cluster(site), sleep_state(site)
-    if before and before.is_deleted and (live is None or live.state != "ready"):
+    if before and before.is_deleted and (live is None or (live.ours and live.state != "ready")):
         if live is not None and not _deletes(site.options):
             raise Failure(f"`sleep_mode`: {name} is {live.state}, so only {DELETE_CLUSTER} can put it to sleep.")
         return {"mode": before.mode, "version": before.version, "settings": {"network_stays": True}}

@@ -19,7 +19,7 @@ def rouse(site: Site) -> Doc:
     if state is None and live is None:
         raise Failure(f"Cluster {name} does not exist, and no sleep is on record. The site playbook builds it.")
     if state is None:
-        raise Postponed(f"{name} is awake, and so is for the site playbook to change")
+        raise Postponed(f"{name} is awake")
     if live is None and not state.is_deleted:
         raise Failure(
             f"Cluster {name} was only scaled down, and is gone. To build it anew, delete SSM parameter "
