@@ -126,6 +126,7 @@ def test_an_adopted_cluster_is_changed_and_destroyed_and_what_it_borrows_stays(b
 
 def test_our_own_cluster_stays_ours_so_that_destroy_removes_it_all(box):
     empty = box.snapshot()
+    box.ocm.settings.autonode_floor = "4.20"
     built = {
         **SMALL,
         "private": False,
@@ -143,6 +144,9 @@ def test_our_own_cluster_stays_ours_so_that_destroy_removes_it_all(box):
         "admin_group": "dedicated-admins",
         "admin_password": PASSWORD,
         "enable_audit_logging": True,
+        "enable_autonode": True,
+        "enable_cert_manager_iam": True,
+        "aws_private_ca_arn": f"arn:aws:acm-pca:us-east-1:{runner.ACCOUNT}:certificate-authority/a",
         "enable_secrets_manager_iam": True,
         "additional_secrets": ["db"],
         "enable_cloudwatch_logging": True,
@@ -176,7 +180,11 @@ def test_our_own_cluster_stays_ours_so_that_destroy_removes_it_all(box):
     assert {name: variables.get(name) for name in built.keys() - changed} == {
         n: built[n] for n in built.keys() - changed
     }
-    assert not [name for name in variables if name.endswith(("_arn", "_ids")) or name in ("adopt", "oidc_config_id")]
+    assert not [
+        name
+        for name in variables
+        if name.endswith(("_role_arn", "_key_arn", "_ids")) or name in ("adopt", "oidc_config_id")
+    ]
     destroy(variables)
     assert box.snapshot() == empty
 

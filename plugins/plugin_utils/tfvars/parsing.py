@@ -93,7 +93,8 @@ def _from_hcl(text: str) -> Doc:
         from lark import UnexpectedInput
     except ImportError:
         raise MissingLibrary("python-hcl2") from None
-    depth, parsing = 0, parser().parse_interactive(_HEREDOC_START.sub(r"\1", text) + "\n")
+    depth = 0
+    parsing: Any = parser().parse_interactive(_HEREDOC_START.sub(r"\1", text) + "\n")
     try:
         for token in parsing.iter_parse():
             if token.type != "STRING_CHARS":
