@@ -37,6 +37,7 @@ def furnish(aws: Aws, public_key: str) -> None:
         details: dict[str, Any] = {
             "name": name,
             "owner_id": owner,
+            "owner_alias": "aws-marketplace" if owner == _MARKETPLACE else None,
             "public": True,
             "architecture": "x86_64",
             "virtualization_type": "hvm",

@@ -50,7 +50,7 @@ class Jail:
             (root / folder).mkdir(parents=True)
         self.write("/etc/passwd", f"{user}:*:{_USER_ID}:{_USER_ID}::/home/{user}:/bin/sh\nroot:*:0:0::/tmp:/bin/sh\n")
         self.write("/etc/group", f"{user}:x:{_USER_ID}:\nroot:x:0:\n")
-        self.write("/etc/ssh/sshd_config", _SSHD_CONFIG)
+        self.write("/etc/ssh/sshd_config", f"{_SSHD_CONFIG}AllowUsers {user}\n")
         self.write("/etc/ssh/host_key", new_ssh_key()[0], 0o600)
         self.write("/etc/ssh/authorized_keys", "\n".join(keys))
         self.write("/var/lib/cloud/data/instance-id", f"{instance_id}\n")

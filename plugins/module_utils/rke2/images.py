@@ -13,12 +13,12 @@ from .catalogue import SYSTEMS
 def newest_image(aws: Aws, name: str) -> Doc | None:
     system = SYSTEMS[name]
     filters = {"name": system.name_filter, "architecture": "x86_64", "state": "available"}
+    filters |= {"product-code": system.product_code} if system.product_code else {}
     query = [{"Name": key, "Values": [value]} for key, value in filters.items()]
     found = [
         image
         for image in aws.items("ec2", "describe_images", "Images", Owners=list(system.owners), Filters=query)
         if re.search(system.name_pattern, image["Name"])
-        and system.product_code in ("", *(code["ProductCodeId"] for code in image.get("ProductCodes", ())))
     ]
     return max(found, key=lambda image: (image["CreationDate"], image["Name"]), default=None)
 

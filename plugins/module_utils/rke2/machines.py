@@ -169,7 +169,7 @@ def _equip(site: Site, machine: Machine, node: Doc, placed: list[Member], public
         site.run.refuse(f"{where}`: {site.aws.region} has no image {sought}. Choose another os, or set its image_id.")
     if image is None or not zones:
         return
-    if image.get("ProductCodes") and site.run.planning:
+    if image.get("ImageOwnerAlias") == "aws-marketplace" and site.run.planning:
         site.run.outcome.unchecked.append(f"whether the account has accepted the Marketplace terms of {image['Name']}")
     if node["os"] == "sle-micro-55":
         site.run.warn("sle-micro-55 comes with Python 3.6, on which only the modules of ansible-core 2.16 run.")

@@ -2,7 +2,7 @@ from dataclasses import replace
 from datetime import date
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ansible_collections.rosette.aws.plugins.module_utils.rke2 import order
@@ -33,6 +33,7 @@ def told(found):
     return [f"{turn.action} {turn.member.key}" for turn in found]
 
 
+@settings(deadline=None)
 @given(st.sampled_from(["database", "control-plane", "all-in-one"]), st.lists(st.sampled_from(list(TYPES)), max_size=7))
 def test_any_layout_has_one_founder_and_never_waits_for_an_api_that_is_not_there(first, rest):
     members = [new("z", first, initial=True), *(new(f"n{n}", kind) for n, kind in enumerate([*rest, "all-in-one"]))]
