@@ -12,14 +12,16 @@ from .aws.tags import Owner
 from .core.documents import Options
 from .core.parallel import Once
 from .core.run import Run
+from .core.waiting import Progress, silence
 from .ocm.client import Ocm
 
 
 class Context:
     in_role = False  # False for a module used alone
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, progress: Progress = silence) -> None:
         self.options = options
+        self._progress = progress
         self.run = Run(planning=True)
         self.secrets: set[str] = set()  # met along the way, and masked in all output
         self.seen = Once()  # reads that several components share within one pass
@@ -39,7 +41,7 @@ class Context:
 
     def aws_in(self, region: str | None) -> Aws:
         region = region or self.options.get("region")
-        return self._clients.get(("aws", region), lambda: Aws(self.options, region))
+        return self._clients.get(("aws", region), lambda: Aws(self.options, region, self._progress))
 
     @property
     def ocm(self) -> Ocm:
@@ -64,7 +66,7 @@ class Context:
         return [f"OCM says: {text}" for text in sorted(ocm.deprecations)] if ocm else []
 
     def _open_ocm(self) -> Ocm:
-        ocm = Ocm(self.options)
+        ocm = Ocm(self.options, self._progress)
         login = ocm.login
         self.secrets.update(filter(None, (login.client_secret, login.access_token, login.refresh_token)))
         return ocm

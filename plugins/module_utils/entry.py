@@ -13,7 +13,7 @@ from .core.documents import Doc, Options, is_unknown, without_url_passwords
 from .core.errors import Failure, MissingLibrary, Refused
 from .core.plan import diffs, remarks
 from .core.run import Run
-from .core.waiting import Progress
+from .core.waiting import Progress, silence
 from .rules import common
 
 Component = Callable[[Context, Options], Doc | None]
@@ -69,11 +69,11 @@ class Entry:
     def argument_spec(self) -> Doc:
         return {**CONNECTION_OPTIONS, **(STATE_OPTION if self.absent else {}), **self.options}
 
-    def execute(self, params: Options, *, check_mode: bool, diff: bool, progress: Progress = lambda _: None) -> Reply:
+    def execute(self, params: Options, *, check_mode: bool, diff: bool, progress: Progress = silence) -> Reply:
         """Plan, refuse what is known to fail, and then apply unless there is nothing to do."""
         removing = self.absent is not None and params["state"] == "absent"
         component = self.absent if removing and self.absent else self.present
-        plan = context = Context(params)
+        plan = context = Context(params, progress)
         plan.secrets.update(found[1] for value in params.values() if (found := _URL_PASSWORD.match(str(value))))
         if check_mode and (unknown := [option for option in _LOOKED_UP if is_unknown(params.get(option))]):
             return self._unforeseeable(unknown, plan.secrets)

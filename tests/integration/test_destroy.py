@@ -72,6 +72,7 @@ def test_only_this_clusters_leftovers_go_and_what_still_blocks_is_listed(box, mo
     monkeypatch.setenv("ROSETTE_POLL_SECONDS", "0.002")
     stopped = attempt("destroy", GO)
     assert any("vpce-private-router to go: eni-" in line for line in stopped.progress)
+    assert any("ec2:DeleteVpc" in line and "DependencyViolation, trying again" in line for line in stopped.progress)
     assert f"security group {group} ({neighbour}-default-sg)" in stopped.error
     left = ec2.describe_security_groups(Filters=[{"Name": "vpc-id", "Values": [outputs["vpc_id"]]}])["SecurityGroups"]
     assert sorted(item["GroupName"] for item in left) == ["default", f"{neighbour}-default-sg"]

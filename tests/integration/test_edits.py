@@ -192,3 +192,15 @@ def test_external_authentication_mirrors_registries_and_the_autoscaler(box):
     assert site(edited).changes == ["update external authentication provider sso", "update autoscaler settings"]
     assert part(box, "GET", "autoscaler")["max_node_provision_time"] == "15m"
     assert "no OAuth server" in refused(box, {**SMALL, "enable_cluster_admin": True})
+
+
+def test_a_feature_that_ocm_does_not_offer_stops_only_those_who_ask_for_it(box):
+    box.faults.add_error(
+        400,
+        "CLUSTERS-MGMT-400",
+        "Not enabled",
+        lambda request: request.path.endswith(("/image_mirrors", "/log_forwarders")),
+        None,
+    )
+    assert "Not checked: the cluster's image mirrors" in site(SMALL).report
+    assert "Not enabled" in refused(box, {**SMALL, "enable_control_plane_log_forwarding": True})

@@ -149,3 +149,15 @@ def test_classic_counts_its_default_pool_in_total_and_refuses_what_only_hcp_has(
     site({**options, "default_max_replicas": 4, "kubelet_configs": {"pids": {"pod_pids_limit": 6000}}})
     assert pools(box)["worker"]["autoscaling"]["max_replicas"] == 12
     assert part(box, "GET", "kubelet_config")["pod_pids_limit"] == 6000
+
+    replaced = {
+        **options,
+        "replace_machine_pools": True,
+        "kubelet_configs": None,
+        "default_instance_type": "m6i.xlarge",
+    }
+    first = site(replaced)
+    assert [change.action for change in first.outcome.changes] == ["create"]
+    assert "run again to remove machine pool worker" in first.report
+    assert site(replaced).changes == ["delete machine pool worker"]
+    quiet(box, replaced)

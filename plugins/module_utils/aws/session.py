@@ -14,7 +14,7 @@ from typing import Any
 from ..core.documents import Doc, Options
 from ..core.errors import Failure, MissingLibrary, ServiceError, Uncertain
 from ..core.parallel import THREADS, Once
-from ..core.waiting import retrying
+from ..core.waiting import Progress, retrying, silence
 
 try:
     import boto3
@@ -84,10 +84,11 @@ def preload(*services: str) -> None:
 
 
 class Aws:
-    def __init__(self, options: Options, region: str | None = None) -> None:
+    def __init__(self, options: Options, region: str | None = None, progress: Progress = silence) -> None:
         if not HAS_BOTO3:
             raise MissingLibrary("boto3")
         self._options = options
+        self._progress = progress
         self._once = Once()
         self._client_lock = threading.Lock()
         try:
@@ -183,7 +184,7 @@ class Aws:
             with _IAM_WRITES if service == "iam" else contextlib.nullcontext():
                 return self._call(service, operation, params, resend)
 
-        return retrying(send, patience)
+        return retrying(send, patience, self._progress)
 
     def _call(self, service: str, operation: str, params: Doc, resend: bool = True) -> Doc:
         def call() -> Any:

@@ -83,7 +83,9 @@ class Pools:
         unwanted: list[tuple[Pool, bool | None]] = [
             (self._pool(item, pool), False) for item in absent for pool in self.live(item.name)
         ]
-        unwanted += [(self._pool(Declared(name, {}), pool), None) for name in sorted(undeclared) for pool in self.live(name)]
+        unwanted += [
+            (self._pool(Declared(name, {}), pool), None) for name in sorted(undeclared) for pool in self.live(name)
+        ]
         if self.options.get("wait") is not False or replaced:
             self._await_nodes()
         for pool, wanted in [*((old, False) for old in replaced), *unwanted]:
@@ -108,6 +110,11 @@ class Pools:
         if (pool.document is not None and self.api.cluster.exists) or not self.run.planning:
             self._awaited.append(pool.name)
         old = [other for other in candidates if other is not pool]
+        if old and pool.document is None and not self.api.cluster.hosted:
+            self.run.outcome.notes.append(
+                f"Classic does not report a pool's nodes. When {pool} has its own, run again to remove {old[0]}."
+            )
+            return []
         if old and not replacing:
             self.run.outcome.undeclared += [f"{other}, which `replace_machine_pools` would remove" for other in old]
         return old if replacing else []

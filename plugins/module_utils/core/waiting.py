@@ -60,12 +60,16 @@ def wait_for(what: str, probe: Callable[[], str | None], minutes: float, progres
         progress(f"{what}: done ({elapsed_text(time.monotonic() - start)})")
 
 
-def retrying(call: Callable[[], T], patience: Callable[[ServiceError], float]) -> T:
+def silence(_: str) -> None:
+    return None
+
+
+def retrying(call: Callable[[], T], patience: Callable[[ServiceError], float], progress: Progress = silence) -> T:
     """Repeat `call` while it fails. `patience` gives the minutes that an error deserves, 0 for a final one.
 
     Minutes are counted in polls, so they shrink and grow with ROSETTE_POLL_SECONDS.
     """
-    polls = 0
+    start, polls = time.monotonic(), 0
     while True:
         try:
             return call()
@@ -73,4 +77,8 @@ def retrying(call: Callable[[], T], patience: Callable[[ServiceError], float]) -
             polls += 1
             if polls > patience(error) * 60 / _POLL_SECONDS:
                 raise
+            if polls % (_REPEAT_SECONDS // _POLL_SECONDS) == 2:
+                # Without the service's own words, which may quote what was sent.
+                request = str(error).partition(": ")[0]
+                progress(f"{request}: {error.code}, trying again ({elapsed_text(time.monotonic() - start)})")
         time.sleep(poll_seconds())

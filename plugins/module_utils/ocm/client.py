@@ -10,7 +10,7 @@ from urllib.parse import quote, urlsplit
 from ..core.documents import Doc, Options
 from ..core.errors import Failure, MissingLibrary, ServiceError, Uncertain
 from ..core.parallel import THREADS, Once
-from ..core.waiting import poll_seconds
+from ..core.waiting import Progress, poll_seconds, silence
 from .login import find_login
 from .tokens import Tokens
 
@@ -48,9 +48,10 @@ def segment(text: str) -> str:
 
 
 class Ocm:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, progress: Progress = silence) -> None:
         if not HAS_REQUESTS:
             raise MissingLibrary("requests")
+        self.progress = progress
         self.login = find_login(options)
         for option, url in (("ocm_url", self.login.url), ("ocm_token_url", self.login.token_url)):
             _require_tls(option, url)

@@ -99,7 +99,7 @@ class Cluster(Resource):
         return _status(live) if live.get("state") == "uninstalling" else None
 
     def create(self, values: Doc) -> Doc:
-        return retrying(lambda: self.ocm.post("/clusters", self._creation_body(values)), aws_lag)
+        return retrying(lambda: self.ocm.post("/clusters", self._creation_body(values)), aws_lag, self.ocm.progress)
 
     def update(self, live: Doc, changes: Doc) -> Doc:
         now = {**self.values(live), **changes}
@@ -107,11 +107,11 @@ class Cluster(Resource):
             changes = {**changes, "http_proxy": "", "https_proxy": "", "no_proxy": []}  # OCM takes them only together
         if "properties" in changes:  # the map is replaced whole
             changes = {**changes, "properties": {**live.get("properties", {}), **changes["properties"]}}
-        retrying(lambda: self.ocm.patch(_path(live), self.body(changes)), aws_lag)
+        retrying(lambda: self.ocm.patch(_path(live), self.body(changes)), aws_lag, self.ocm.progress)
         return self.ocm.get(_path(live))
 
     def delete(self, live: Doc) -> None:
-        retrying(lambda: self.ocm.delete(_path(live)), aws_lag)
+        retrying(lambda: self.ocm.delete(_path(live)), aws_lag, self.ocm.progress)
 
     def _creation_body(self, values: Options) -> Doc:
         """Empty values are left out: at creation there is nothing to clear."""
@@ -146,7 +146,9 @@ class Cluster(Resource):
         if not self.rehearses or is_unknown(values):
             return
         try:
-            retrying(lambda: self.ocm.post("/clusters", self._creation_body(values), dryRun=True), aws_lag)
+            retrying(
+                lambda: self.ocm.post("/clusters", self._creation_body(values), dryRun=True), aws_lag, self.ocm.progress
+            )
         except ServiceError as error:
             if error.status not in (400, 409):
                 raise

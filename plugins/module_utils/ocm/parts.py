@@ -55,7 +55,7 @@ class ClusterApi:
         return f"{self._path}/{path}" if path else self._path
 
     def _write(self, send: Callable[[], Doc | None]) -> Doc:
-        return retrying(send, self._patience) or {}
+        return retrying(send, self._patience, self.ocm.progress) or {}
 
     def _patience(self, error: ServiceError) -> float:
         if error.status == 403 and self.cluster.created:  # OCM grants rights on a new cluster late

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ..components import cluster, cluster_module, cluster_network, dns_domain, efs, log_destination, logins, upgrade
 from ..components.connect import api_of, ensure_named, is_present, tidy_named
@@ -12,7 +13,7 @@ from ..components.pool_sizes import restored
 from ..components.pools import Declared, Pools
 from ..components.small_modules import converge_autoscaler
 from ..core.documents import Doc, Options, first_given, given, with_prefix
-from ..core.errors import Failure
+from ..core.errors import Failure, ServiceError
 from ..ocm.cluster_ref import ClusterRef
 from ..ocm.log_forwarders import LogForwarder
 from ..ocm.node_configs import ImageMirror, PoolConfig, TuningConfig, kubelet_config_class
@@ -110,8 +111,20 @@ def settings(site: Site) -> None:
         "autoscaler_",
     )
     if api.cluster.hosted:
-        ensure_named(site, api, ImageMirror, "image_mirrors", options.get("image_mirrors"))
-        tidy_named(site, api, ImageMirror, ImageMirror.names(api), options.get("image_mirrors"))
+        with _where_offered(site, "image mirrors", options.get("image_mirrors")):
+            ensure_named(site, api, ImageMirror, "image_mirrors", options.get("image_mirrors"))
+            tidy_named(site, api, ImageMirror, ImageMirror.names(api), options.get("image_mirrors"))
+
+
+@contextlib.contextmanager
+def _where_offered(site: Site, what: str, wanted: object) -> Iterator[None]:
+    """FedRAMP gets features late. Its refusal to list one that nobody asked for must not stop the run."""
+    try:
+        yield
+    except ServiceError as error:
+        if wanted or error.status not in (400, 404, 405, 501):
+            raise
+        site.run.outcome.unchecked.append(f"the cluster's {what}: {error}")
 
 
 def access(site: Site) -> None:
@@ -203,7 +216,9 @@ def forwarders(site: Site) -> None:
         scope = f"control_plane_log_{destination}_"
         forwarder = LogForwarder(api, destination, {**with_prefix(site.options, scope), **target})
         forwarder.scope = scope
-        site.run.declare(forwarder, site.options.get(f"{scope}enabled"))
+        wanted = site.options.get(f"{scope}enabled")
+        with _where_offered(site, "log forwarders", wanted):
+            site.run.declare(forwarder, wanted)
 
 
 def storage(site: Site) -> Doc:

@@ -21,7 +21,7 @@ from ..core.errors import Failure, MissingLibrary, Refused, ServiceError
 from ..core.parallel import in_dependency_order
 from ..core.plan import Outcome, change_lines
 from ..core.run import Run
-from ..core.waiting import Progress
+from ..core.waiting import Progress, silence
 from .procedure import Postponed, Procedure, Site
 
 _LEASE_SECONDS = 120
@@ -45,13 +45,11 @@ class StepResult:
 
 
 class Execution:
-    def __init__(
-        self, procedure: Procedure, options: Doc, *, check_mode: bool, progress: Progress = lambda _: None
-    ) -> None:
+    def __init__(self, procedure: Procedure, options: Doc, *, check_mode: bool, progress: Progress = silence) -> None:
         self.procedure = procedure
         self.check_mode = check_mode
         self.progress = progress
-        self.site = Site(procedure.prepare(options))
+        self.site = Site(procedure.prepare(options), progress)
         self.results: dict[str, StepResult] = {}
         self.run_id = uuid.uuid4().hex
         self.has_lease = False

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from ..context import Context
 from ..core.documents import Doc, Options
+from ..core.waiting import Progress, silence
 
 
 class Postponed(Exception):
@@ -18,8 +19,8 @@ class Site(Context):
 
     in_role = True
 
-    def __init__(self, options: Options) -> None:
-        super().__init__(options)
+    def __init__(self, options: Options, progress: Progress = silence) -> None:
+        super().__init__(options, progress)
         self.out: Mapping[str, Doc] = {}  # what the steps that this one needs have returned
         self.upstream_has_work = False  # in a plan: something that this step needs is not there yet
         self.courier: Callable[[str, Doc], Doc] | None = None  # runs a module on the host that the task is delegated to
