@@ -92,8 +92,8 @@ def _typed(path: list[Step], value: Any) -> Any:
 def _put(values: Doc, path: list[Step], value: Any) -> None:
     holder: Any = values
     for step, following in zip(path, [*path[1:], None], strict=True):
-        needed: type = list if isinstance(step, int) else dict
-        if not isinstance(holder, needed):
+        fits = isinstance(holder, list if isinstance(step, int) else dict)
+        if not fits:
             raise BadKey(f"{'.'.join(map(str, path))} goes into a value that is not a list or map there")
         if isinstance(step, int):
             holder += [None] * (step + 1 - len(holder))
