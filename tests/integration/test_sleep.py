@@ -1,6 +1,7 @@
 from ansible_collections.rosette.aws.plugins.module_utils.components.sleep_state import sleep_state
 from ansible_collections.rosette.aws.plugins.module_utils.context import Context
 from tests.support.fleet import ADOPTED, Neighbourhood, hurry, versions
+from tests.support.kube import GITOPS, clusters, traces
 from tests.support.runner import SMALL, ansible_playbook, attempt, destroy, play, quiet, refused, site, writes
 from tests.support.world import cluster, credentials, part, pools
 
@@ -159,3 +160,12 @@ def test_the_playbooks_run_on_the_fleet_example_and_one_problem_stops_every_clus
     assert cluster(box, "dev")["id"] != before["cluster_id"]
     assert box.ocm.check_password(cluster(box, "dev")["id"], "admin", new)
     assert state("dev") is None
+
+
+def test_a_wake_bootstraps_the_new_cluster(box, monkeypatch):
+    with clusters(box, monkeypatch):
+        hurry(box)
+        site(GITOPS)
+        play("sleep", {**GITOPS, **DELETING})
+        assert "create Application openshift-gitops/cluster-config" in play("wake", GITOPS).changes
+        assert traces(box) == []
