@@ -114,7 +114,10 @@ class ActionModule(ControllerAction):
         outputs = procedure.conclude(options, execution.outputs).outputs
         if outputs is None:
             return {}
-        stats = {"data": {options["cluster_name"]: outputs}, "per_host": False, "aggregate": False}
+        name = options["cluster_name"]
+        # AWX hands stats to the next job as variables, where rke2_<project> would be read as an input.
+        key = f"rosette_{name}" if name.startswith(procedure.prefixes) else name
+        stats = {"data": {key: outputs}, "per_host": False, "aggregate": False}
         return {"ansible_facts": {f"{procedure.prefixes[0]}outputs": outputs}, "ansible_stats": stats}
 
     def _progress(self, text: str) -> None:
