@@ -6,6 +6,7 @@ import pytest
 
 from sandbox import Sandbox, environment
 from tests.support.openapi import Witness
+from tests.support.permissions import Warden
 
 
 def pytest_configure(config):
@@ -29,7 +30,15 @@ def witness(open_sandbox):
 
 
 @pytest.fixture
-def box(open_sandbox, witness, monkeypatch, request):
+def warden(open_sandbox, monkeypatch):
+    """Fails a test in which AWS gets a call that the runner's IAM policies do not allow."""
+    warden = Warden(open_sandbox.log, monkeypatch)
+    yield warden
+    warden.check()
+
+
+@pytest.fixture
+def box(open_sandbox, witness, warden, monkeypatch, request):
     """An empty sandbox, which this process's environment points at. What OCM gets must fit its OpenAPI documents."""
     open_sandbox.reset()
     for name in filter(environment.is_hidden, list(os.environ)):

@@ -10,6 +10,11 @@ def open_sandbox():
     yield from open_rancher_sandbox()
 
 
+@pytest.fixture
+def warden():
+    """The IAM policies are for the ROSA playbooks alone."""
+
+
 @pytest.fixture(autouse=True)
 def _a_new_machine(open_sandbox):
     shutil.rmtree(open_sandbox.env["ROSETTE_RKE2_FILES"], ignore_errors=True)
