@@ -3,7 +3,7 @@ BIN := .venv/bin
 SANDBOX := $(BIN)/python -m sandbox run --
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: bench docs setup demo sandbox test lint pytest molecule
+.PHONY: oldest sanity bench docs setup demo sandbox test faults lint pytest molecule
 
 setup: .venv/installed
 
@@ -13,6 +13,22 @@ setup: .venv/installed
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
 	-$(BIN)/python -m sandbox.kube.binaries
 	touch $@
+
+# The oldest ansible-core that the collection supports, which some tests run.
+oldest: .venv/oldest/installed
+
+.venv/oldest/installed: requirements.txt | .venv/installed
+	$(BIN)/python -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check 'ansible-core~=2.16.0' 'cryptography<51' -r $<
+	touch $@
+
+.venv/sanity/installed: tests/sanity/requirements.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check -r $<
+	touch $@
+
+sanity: .venv/sanity/installed
+	PATH="$(CURDIR)/$(<D)/bin:$$PATH" tests/sanity/run.sh offline changelog docs galaxy
 
 demo: setup
 	$(SANDBOX) sh examples/demo.sh
@@ -28,8 +44,11 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/ansible-lint --profile production
 
-pytest: setup
+pytest: setup oldest
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
+
+faults: setup
+	ROSETTE_FAULTS=all $(BIN)/pytest --numprocesses 2 --dist worksteal -rP tests/faults tests/unit/test_properties.py
 
 molecule: setup
 	$(SANDBOX) molecule test

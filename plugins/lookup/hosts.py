@@ -34,6 +34,8 @@ from ansible.errors import AnsibleError
 from ansible.plugins.loader import lookup_loader
 from ansible.plugins.lookup import LookupBase
 
+from ..plugin_utils.sources import why_no_host
+
 
 class LookupModule(LookupBase):  # type: ignore[misc]
     def run(self, terms: list[str], variables: dict[str, Any] | None = None, **options: Any) -> list[str]:
@@ -42,6 +44,7 @@ class LookupModule(LookupBase):  # type: ignore[misc]
         if not context.CLIARGS.get("syntax") and not matcher.run(terms, variables):
             raise AnsibleError(
                 f"No host matches '{terms[0]}'. Give an inventory with -i, "
-                "with one host in that group for each cluster."
+                "with one host in that group for each cluster. "
+                + why_no_host((variables or {}).get("ansible_inventory_sources") or ())
             )
         return terms

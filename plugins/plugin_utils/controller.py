@@ -16,7 +16,8 @@ from ansible.utils.display import Display
 
 from ..module_utils.aws.session import preload
 from ..module_utils.core.documents import Doc, without_url_passwords
-from .inputs import Inputs, is_input, read_inputs
+from .inputs import Inputs, disguised, is_input, read_inputs
+from .sources import lost_variables
 
 # Ansible imports an action plugin once, before it forks a worker for each task and host.
 preload("ec2", "iam", "sts", "ssm")
@@ -62,10 +63,16 @@ class ControllerAction(ActionBase):  # type: ignore[misc]
         return ship
 
     def read_variables(self, task_vars: Mapping[str, Any], prefixes: tuple[str, ...] = ("rosa_",)) -> Inputs:
-        variables, problems = {}, []
-        for name in [name for name in task_vars if is_input(name, prefixes)]:
+        variables: Doc = {}
+        names = [str(name) for name in task_vars]
+        problems = [
+            *lost_variables(self._task.get_variable_manager()._inventory, prefixes),
+            *disguised(names, prefixes),
+        ]
+        for name in [name for name in names if is_input(name, prefixes)]:
             try:
-                variables[str(name)] = plain(self._templar.template(task_vars[name]))
+                # Inside a map, so that `omit` drops the variable.
+                variables |= _without(plain(self._templar.template({name: task_vars[name]})), task_vars.get("omit"))
             except AnsibleError as error:
                 problems.append(f"{name}: cannot be read: {str(error).splitlines()[0]}")
         inputs = read_inputs(variables, str(task_vars["inventory_hostname"]), prefixes)
@@ -79,6 +86,15 @@ def finished(result: Doc, warnings: Iterable[str], secrets: Iterable[str]) -> Do
         result = {**result, "warnings": listed}
     masked: Doc = remove_values(result, set(secrets))
     return masked
+
+
+def _without(value: Any, omit: Any) -> Any:
+    """Before ansible-core 2.19, `omit` is a text that stays in the value."""
+    if not isinstance(omit, str):
+        return value
+    if isinstance(value, dict):
+        return {key: _without(item, omit) for key, item in value.items() if item != omit}
+    return [_without(item, omit) for item in value if item != omit] if isinstance(value, list) else value
 
 
 def plain(value: Any) -> Any:

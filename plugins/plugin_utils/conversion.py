@@ -14,6 +14,10 @@ from ..module_utils.core.documents import Doc
 from ..module_utils.core.names import near
 
 MAX_NAMED_ITEMS = 500
+BOM = "\ufeff"
+
+# On a host line the INI parser takes one pair of quotes off, and then reads what is left as Python.
+_QUOTE = """Put it in quotes, as in "{0}", or on a host's line of an INI file in two pairs, as in '"{0}"'"""
 
 
 class Unusable(ValueError):
@@ -28,12 +32,14 @@ class Converter:
         self.secrets: set[str] = set()
 
     def convert(self, name: str, value: Any, spec: Doc) -> Any:
+        value = value.removeprefix(BOM) if isinstance(value, str) else value  # from a file that a lookup read
         if value is None or (isinstance(value, str) and not value.strip()):
             return spec.get("default")
         try:
             converted = self._typed(name, value, spec)
         except Unusable as wanted:
-            shown = "" if _holds_secret(spec) or isinstance(value, Mapping | list) else f" It is {value!r}."
+            is_hidden = _holds_secret(spec) or isinstance(value, Mapping | list) or _is_encrypted(value)
+            shown = "" if is_hidden else f" It is {value!r}."
             self.problems.append(f"`{name}`: {wanted}.{shown}")
             return None
         if spec.get("no_log") and isinstance(converted, str):
@@ -41,6 +47,11 @@ class Converter:
         return converted
 
     def _typed(self, name: str, value: Any, spec: Doc) -> Any:
+        if _is_encrypted(value):
+            raise Unusable(
+                "is still encrypted. In YAML write !vault before it. INI cannot hold a vaulted value, "
+                "and JSON only without a byte order mark"
+            )
         kind = spec.get("type", "str")
         if kind == "raw" and "options" in spec:
             return self._named(name, _structure(value), spec["options"])
@@ -53,9 +64,9 @@ class Converter:
             if not isinstance(mapping, Mapping):
                 raise Unusable("must be a map")
             return self._object(name, mapping, spec["options"]) if "options" in spec else dict(mapping)
+        if name.endswith("account_id") and isinstance(value, int | float) and not _is_whole_account_id(value):
+            raise Unusable(f"was read as a number, which loses leading zeros. {_QUOTE.format('012345678901')}")
         converted = _SCALARS[kind](value)
-        if name.endswith("account_id") and isinstance(value, int) and len(converted) != 12:
-            raise Unusable("YAML read it as a number, which loses leading zeros. Put it in quotes")
         return _choice(converted, spec["choices"]) if "choices" in spec else converted
 
     def _object(self, name: str, mapping: Mapping[str, Any], options: Doc) -> Doc | None:
@@ -89,11 +100,25 @@ def text(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
-        raise Unusable('YAML read it as a number, so that 4.20 and 4.2 are the same. Put it in quotes, as in "4.20"')
+        raise Unusable(
+            f"YAML read it as a number (as do INI and JSON), so 4.20 and 4.2 are the same. {_QUOTE.format('4.20')}"
+        )
     if isinstance(value, Mapping | list):
         raise Unusable("must be text")
     lines = str(value).replace("\r\n", "\n")
     return lines if "\n" in lines.strip() else lines.strip()
+
+
+def _is_whole_account_id(number: float) -> bool:
+    """A leading zero, whether dropped or taken for octal, always leaves fewer than 12 digits."""
+    return isinstance(number, int) and len(str(number)) == 12
+
+
+def _is_encrypted(value: Any) -> bool:
+    """Ciphertext that Ansible passed on as it is, and that would otherwise serve as the password."""
+    if isinstance(value, Mapping):
+        return "__ansible_vault" in value
+    return isinstance(value, str) and value.lstrip().startswith(("$ANSIBLE_VAULT;", "!vault "))
 
 
 def _boolean(value: Any) -> bool:
@@ -142,7 +167,9 @@ def _structure(value: Any) -> Any:
         try:
             return json.loads(value)
         except ValueError:
-            raise Unusable("starts like JSON but is not valid JSON") from None
+            raise Unusable(
+                "starts like JSON but is not valid JSON. On a host's line of an INI file, put single quotes around it"
+            ) from None
     return value
 
 

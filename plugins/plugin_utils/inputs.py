@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from ..module_utils.core.documents import Doc, given
 from ..module_utils.core.names import near
-from .conversion import Converter, text
+from .conversion import BOM, Converter, text
 from .schema import schema
 from .terraform_names import hint
 
@@ -56,7 +56,8 @@ def read_inputs(variables: Mapping[str, Any], host: str, prefixes: tuple[str, ..
     """`variables` are already templated."""
     prefix, specs, converter = prefixes[0], schema(prefixes), Converter()
     for name in sorted(name for name in variables if is_input(name, prefixes) and name not in specs):
-        converter.problems.append(f"{name}: no such variable.{hint(name.removeprefix(prefix)) or near(name, specs)}")
+        shown = name if name.isidentifier() else ascii(name)
+        converter.problems.append(f"{shown}: no such variable.{hint(name.removeprefix(prefix)) or near(name, specs)}")
     options: Doc = {}
     for name, spec in specs.items():
         option, before = name.removeprefix(prefix), len(converter.problems)
@@ -73,6 +74,18 @@ def read_inputs(variables: Mapping[str, Any], host: str, prefixes: tuple[str, ..
 
 def is_input(name: str, prefixes: tuple[str, ...]) -> bool:
     return name.startswith(prefixes) and name not in {prefix + own for prefix in prefixes for own in OWN_NAMES}
+
+
+def disguised(names: Collection[str], prefixes: tuple[str, ...]) -> Iterator[str]:
+    """Variables that miss the prefix only by letter case, a hyphen or an invisible character, and would go unread."""
+    for name in names:
+        meant = name.replace(BOM, "").strip().lower().replace("-", "_")
+        if name.startswith(prefixes) or not meant.startswith(prefixes):
+            continue
+        # ROSA_REGION beside rosa_region may well be the user's own.
+        if meant in schema(prefixes) and (meant not in names or not name.isidentifier()):
+            cause = ", which has a byte order mark in it" if BOM in name else ""
+            yield f"{name!a}{cause}: no such variable. Write {meant}."
 
 
 def _with_text_maps(converter: Converter, name: str, value: Any) -> Any:
