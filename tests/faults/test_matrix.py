@@ -1,0 +1,73 @@
+"""Every write of a build and a destroy: killed just after it, and with its answer lost. See docs/faults.md."""
+
+import random
+
+import pytest
+
+from tests.faults.injectors import Kills, LostAnswers
+from tests.faults.trial import FULL, IS_WHOLE, PROCEDURES, SEED
+from tests.support.audit import audit
+
+# A run that takes up a new VPC or bucket finds these settings as wanted, and does not send them.
+SPELL_OUT_DEFAULTS = ({"ec2 ModifyVpcAttribute", "s3 PutPublicAccessBlock"}, {"s3 PutBucketEncryption"})
+
+whole_only = pytest.mark.skipif(not IS_WHOLE, reason="part of the whole matrix, which `make faults` runs")
+
+
+def sample(trial, procedure, count, seed):
+    return set(random.Random(f"{procedure} {seed}").sample(range(trial.clean[procedure].writes.total()), count))
+
+
+def kill_until_done(trial, procedure, chosen=None, actions=None):
+    kills, runs = Kills(trial.box, trial.worker.kill, chosen, actions), 1
+    while (ended := trial.run(procedure, lock_seconds=1)).killed:
+        print(f"{procedure}: run {runs} was killed after {kills.last}", flush=True)
+        runs += 1
+        assert runs < 2 * trial.clean[procedure].writes.total(), "the runs make no headway"
+    assert ended.error == ""
+    print(f"{procedure}: killed after {kills.hit.total()} writes, in {runs} runs")
+    trial.compare(procedure, kills.hit)
+    return kills.hit
+
+
+@whole_only
+@pytest.mark.parametrize("procedure", PROCEDURES)
+def test_a_chain_of_runs_that_are_each_killed_at_their_first_new_write(trial, procedure):
+    writes = trial.clean[procedure].writes
+    print(f"{procedure}: a clean run has {writes.total()} writes of {len(writes)} kinds")
+    trial.start_over(procedure)
+    assert set(writes - kill_until_done(trial, procedure)) <= set().union(*SPELL_OUT_DEFAULTS)
+
+
+@whole_only
+@pytest.mark.parametrize("actions", SPELL_OUT_DEFAULTS, ids=min)
+def test_a_kill_at_the_writes_that_the_chain_passes_over(trial, actions):
+    hit = kill_until_done(trial, "site", actions=actions)
+    assert hit == {action: trial.clean["site"].writes[action] for action in actions}
+
+
+def test_a_chain_that_is_killed_at_a_sample_of_the_writes(trial):
+    for procedure in PROCEDURES:
+        assert kill_until_done(trial, procedure, sample(trial, procedure, 4, SEED)).total() == 4
+
+
+@whole_only
+@pytest.mark.parametrize("number", range(3))
+def test_one_kill_and_one_whole_run_after_it(trial, number):
+    for procedure in PROCEDURES:
+        assert kill_until_done(trial, procedure, sample(trial, procedure, 1, (SEED, number))).total() == 1
+
+
+def test_one_run_gets_by_without_the_first_answer_to_any_write(trial):
+    for procedure in PROCEDURES:
+        lost = LostAnswers(trial.box)
+        trial.finish(procedure)
+        print(f"{procedure}: lost the answers to {lost.hit.total()} writes of {len(lost.hit)} kinds")
+        assert trial.clean[procedure].writes - lost.hit == {}
+        trial.compare(procedure, lost.hit)
+        if procedure == "site":
+            assert {"ec2 CreateVpc", "ec2 CreateSubnet", "ec2 AllocateAddress", "kms CreateKey"} <= set(lost.hit)
+            report = audit(trial.box, {"demo": FULL})
+            assert report["clusters"][0]["status"] == "clean"
+            assert sorted(report["summary"]["unused"]) == trial.leftovers
+            assert len(trial.leftovers) == 2

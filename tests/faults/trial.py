@@ -1,0 +1,70 @@
+"""The inventory that meets the faults, and what a build and a destroy of it must end with."""
+
+import os
+from collections import Counter
+from dataclasses import dataclass
+
+from tests.faults.contents import contents, differences, unused
+from tests.faults.injectors import Writes, action_of
+from tests.support import world
+from tests.support.runner import example
+
+IS_WHOLE = os.environ.get("ROSETTE_FAULTS") == "all"
+SEED = int(os.environ.get("ROSETTE_FAULTS_SEED") or 1)
+PROCEDURES = ("site", "destroy")
+FULL = {
+    **example("public"),
+    "create_kms_keys": True,
+    "etcd_encryption": True,
+    "vpc_endpoints": ["sts"],
+    "enable_persistent_dns_domain": True,
+    "api_endpoint_allowed_cidrs": ["10.20.0.0/16"],
+}
+_UNNAMED = ("ocm POST /api/clusters_mgmt/v1/oidc_configs", "ocm POST /api/clusters_mgmt/v1/dns_domains")
+
+
+@dataclass
+class Clean:
+    writes: Counter
+    actions: set
+    contents: dict
+
+
+class Trial:
+    def __init__(self, box, worker, clean_runs):
+        self.box, self.worker = box, worker
+        self.clean = clean_runs
+        self.leftovers = []
+        for procedure in () if len(clean_runs) == len(PROCEDURES) else PROCEDURES:
+            self.finish(procedure)
+            requests = box.log.requests
+            clean_runs[procedure] = Clean(Writes.count(requests), set(map(action_of, requests)), contents(box))
+            assert unused(box) == []
+            box.log.clear()
+        box.reset()
+
+    def run(self, procedure, poll_seconds=0.02, check=False, **options):
+        consent = {"confirm": "demo", "destroy_data": True} if procedure == "destroy" else {}
+        return self.worker.run(procedure, {**FULL, **consent, **options}, poll_seconds, check)
+
+    def finish(self, procedure, **how):
+        ended = self.run(procedure, **how)
+        assert (ended.killed, ended.error) == (False, "")
+        return ended
+
+    def start_over(self, procedure):
+        self.box.reset()
+        if procedure == "destroy":
+            self.finish("site")
+
+    def compare(self, procedure, unanswered=()):
+        """With the clean run. Each unanswered write of an OIDC config or a DNS domain leaves one that is unused."""
+        self.box.faults.clear()
+        assert differences(self.clean[procedure].contents, contents(self.box)) == []
+        new = sorted(set(unused(self.box)) - set(self.leftovers))
+        assert len(new) == sum(Counter(unanswered)[action] for action in _UNNAMED)
+        self.leftovers += new
+        if procedure == "site":
+            login = world.credentials(self.box)
+            assert self.box.ocm.check_password(world.cluster(self.box)["id"], login["user"], login["password"])
+        self.box.log.clear()
