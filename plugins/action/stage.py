@@ -40,21 +40,14 @@ class ActionModule(ControllerAction):
         )
         if (other := self._inputs.options.get("api_delegate_to")) and other == self._task.delegate_to:
             execution.site.courier = self.courier(variables)
-        options = self._inputs.options
-        stamp = [procedure.name, execution.check_mode, digest(json.dumps(options, default=str), 64)]
-        cluster = [execution.site.options.get(option) for option in ("cluster_name", "region")]
-        if "report" in args or saved.get("cluster") == cluster:  # the run's lease stays its own
-            execution.restore(saved)
-        if "plan" in args or ("step" in args and saved.get("stamp") != stamp):  # a plan serves only the same inputs
-            execution.results = {}
+        stamp = self._resume(execution, saved)
         warned = execution.outcome().warnings
         with self.task_environment():
             result = self._attempt(execution)
         if result.get("failed") or "report" in args:
             self._scratch.unlink(missing_ok=True)
         else:
-            state = {**execution.to_json(), "stamp": stamp, "cluster": cluster}
-            self._scratch.write_text(json.dumps(state), encoding="utf-8")
+            self._scratch.write_text(json.dumps({**execution.to_json(), **stamp}), encoding="utf-8")
         warnings = [text for text in execution.outcome().warnings if text not in warned] + execution.site.deprecations()
         spelt = (without_url_passwords(f"{self._host}: {self._inputs.spell(text)}") for text in warnings)
         # Outputs hold no secret, and a short one would mask parts of their ids.
@@ -65,8 +58,27 @@ class ActionModule(ControllerAction):
         args = self._task.args
         if "plan" in args:
             return PROCEDURES[args["plan"]]
-        planned = saved["stamp"][0] if saved else None
-        return procedure_with(args["step"], preferably=planned) if "step" in args else PROCEDURES[saved["stamp"][0]]
+        if "step" in args:
+            return procedure_with(args["step"], preferably=saved.get("procedure"))
+        return PROCEDURES[saved["procedure"]]
+
+    def _resume(self, execution: Execution, saved: Doc) -> Doc:
+        """Take over what the earlier tasks left, as far as it is this task's too. Returns what tells that."""
+        args = self._task.args
+        stamp = {
+            "cluster": [execution.site.options.get(option) for option in ("cluster_name", "region")],
+            "procedure": execution.procedure.name,
+            "check_mode": execution.check_mode,
+            "inputs": digest(json.dumps(self._inputs.options, default=str), 64),
+        }
+        differing = {key for key, value in stamp.items() if saved.get(key) != value}
+        if "report" in args or "cluster" not in differing:  # even with another plan, the run's lease stays its own
+            execution.restore(saved)
+        if execution.keeps_lease:  # in our own playbooks, inputs differ only by a lookup or now()
+            differing.discard("inputs")
+        if "plan" in args or ("step" in args and differing):
+            execution.results = {}
+        return stamp
 
     def _attempt(self, execution: Execution) -> Doc:
         args = self._task.args
