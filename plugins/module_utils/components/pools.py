@@ -125,6 +125,9 @@ class Pools:
         kept = {option: value for option, value in old.values(document).items() if value not in (None, [], {})}
         if old.wanted.keys() & set(SIZE) and ("replicas" in old.wanted) != ("replicas" in kept):
             kept = {option: value for option, value in kept.items() if option not in SIZE}
+        placements = {"subnet_id", "availability_zones"}
+        if old.wanted.keys() & placements:
+            kept = {option: value for option, value in kept.items() if option not in placements}
         wanted = {**kept, **old.wanted, "tags": {**old.wanted.get("tags", {}), ALIAS_TAG: item.name}}
         if not wanted.get("use_spot_instances"):
             wanted.pop("max_spot_price", None)

@@ -180,7 +180,7 @@ class ClassicPool(Pool):
             "subnets",
             fixed=True,
             encode=lambda one: [one],
-            decode=lambda ids: ids[0] if len(ids) == 1 else ids,
+            decode=lambda ids: ids[0] if len(ids) == 1 else None,
         ),
         Field("availability_zones", same=same_items, fixed=True),
         *_SHARED,
