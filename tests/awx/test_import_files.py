@@ -1,0 +1,138 @@
+"""The files in awx/, against the rules in AWX's source of October 2024 and against the collection."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+from types import SimpleNamespace
+
+import pytest
+from dateutil.rrule import rrulestr
+
+from ansible_collections.rosette.aws.plugins.action import stage
+from ansible_collections.rosette.aws.plugins.module_utils.ocm.login import find_login
+from ansible_collections.rosette.aws.plugins.module_utils.rke2.rules import CLUSTER_PREFIX
+from ansible_collections.rosette.aws.plugins.module_utils.stack.procedure import Conclusion
+from ansible_collections.rosette.aws.plugins.plugin_utils.inputs import read_inputs
+from ansible_collections.rosette.aws.plugins.plugin_utils.procedures import PROCEDURES
+from ansible_collections.rosette.aws.plugins.plugin_utils.schema import schema
+from tests.support.awx import accepted, assets, injected, named, nodes, questions
+from tests.support.runner import ROOT
+
+TEMPLATES, WORKFLOWS = assets("jobs")["job_templates"], assets("jobs")["workflow_job_templates"]
+# awxkit finds an object only by a key with exactly these fields, and otherwise sends null without a word.
+KEY_FIELDS = {
+    "organization": {"name"},
+    "execution_environment": {"name"},
+    "credential_type": {"name", "kind"},
+    "credential": {"organization", "name", "credential_type"},
+    "inventory_source": {"name", "inventory"},
+    "schedule": {"unified_job_template", "name"},
+    "workflow_job_template_node": {"workflow_job_template", "identifier"},
+    **dict.fromkeys(
+        ("project", "inventory", "job_template", "workflow_job_template"), frozenset({"organization", "name"})
+    ),
+}
+BUILT_IN = {"Default", "Amazon Web Services", "Machine"}
+
+
+def each(items):
+    return pytest.mark.parametrize("template", items, ids=lambda item: item["name"])
+
+
+def maps_in(value):
+    if isinstance(value, dict):
+        yield value
+    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from maps_in(item)
+
+
+def test_every_reference_is_a_whole_natural_key_of_something_that_exists():
+    maps = list(maps_in([assets("foundation"), assets("jobs")]))
+    objects = [item for item in maps if "natural_key" in item]
+    keys, manual = [item["natural_key"] for item in objects], (ROOT / "docs/awx.md").read_text()
+    for item, key in zip(objects, keys, strict=True):
+        assert keys.count(key) == 1
+        assert all(item[field] == key[field] for field in key.keys() & item.keys())
+    for key in (item for item in maps if item.get("type") in KEY_FIELDS and {"name", "identifier"} & item.keys()):
+        assert key.keys() - {"type"} == KEY_FIELDS[key["type"]]
+        assert (
+            f"| `{key['name']}` |" in manual if key["type"] == "credential" else key in keys or key["name"] in BUILT_IN
+        )
+
+
+def test_each_playbook_has_a_template():
+    playbooks = {str(path.relative_to(ROOT)) for path in ROOT.glob("playbooks/*.yml")}
+    assert {template["playbook"] for template in TEMPLATES} == playbooks
+
+
+@each(TEMPLATES + WORKFLOWS)
+def test_a_survey_is_valid_and_asks_for_real_variables(template):
+    survey = template["related"]["survey_spec"]
+    assert template["survey_enabled"]
+    assert {name: type(value) for name, value in survey.items()} == {"name": str, "description": str, "spec": list}
+    assert 0 < len(survey["spec"]) == len(questions(template))
+    prefixes = ("rke2_", "rancher_") if "rancher" in template.get("playbook", "") else ("rosa_",)
+
+    def read(answers):
+        return read_inputs({f"{prefixes[0]}region": "us-east-1", **answers}, "demo", prefixes)
+
+    for name, question in questions(template).items():
+        assert not schema(prefixes)[name].get("no_log")
+        assert question["question_name"]
+        assert question["type"] == ("multiplechoice" if "choices" in question else "text")
+        assert "default" not in question, "it would outrank the inventory in every job"
+        assert question["required"] is bool(question.get("min")), "AWX takes a blank for a required answer"
+        for choice in question.get("choices", ()):
+            assert read({name: choice}).problems == read({}).problems
+        if name != "rosa_region":
+            assert read({name: ""}) == read({})
+
+
+@each([template for template in TEMPLATES if "schedules" in template["related"]])
+def test_a_schedule_has_a_rule_and_answers_that_awx_takes(template):
+    assert list(template["related"]).index("survey_spec") < list(template["related"]).index("schedules")
+    for schedule in template["related"]["schedules"]:
+        assert schedule["unified_job_template"] == template["natural_key"]
+        assert re.fullmatch(r"DTSTART;TZID=[\w/]+:\d{8}T\d{6} RRULE:FREQ=\w+;INTERVAL=\d+\S*", schedule["rrule"])
+        assert rrulestr(schedule["rrule"])[0].tzinfo
+        accepted(template, schedule.get("extra_data", {}))
+
+
+@each(WORKFLOWS)
+def test_a_workflow_applies_only_after_approval_and_with_what_it_planned_with(template):
+    steps = list(nodes(template).values())
+    for before, after in pairwise(steps):
+        assert before["related"].keys() - {"create_approval_template"} == {"success_nodes"}
+        assert before["related"]["success_nodes"] == [after["natural_key"]]
+    sync, plan, approve, apply, *_ = steps
+    [source] = [item for item in assets("jobs")["inventory_sources"] if item["inventory"] == template["inventory"]]
+    assert sync["unified_job_template"] == source["natural_key"]
+    assert not source["update_on_launch"]
+    assert plan["job_type"] == "check"
+    assert approve["related"]["create_approval_template"]["timeout"] > 0
+    assert plan["unified_job_template"] == apply["unified_job_template"]
+    assert template["ask_limit_on_launch"]
+    for step in (step for step in steps[1:] if step is not approve):
+        job = named("job_templates", step["unified_job_template"]["name"])
+        assert all(job[f"ask_{field}_on_launch"] for field in ("limit", "inventory", "job_type"))
+        assert not step.keys() & {"limit", "inventory", "extra_data"}
+        assert all(name in questions(template) for name, question in questions(job).items() if question["required"])
+        assert job["name"] != template["name"], "the audit would take itself for a slice"
+
+
+def test_a_rancher_jobs_artifact_is_no_input_of_the_next_job():
+    procedure = replace(PROCEDURES["rancher"], conclude=lambda options, steps: Conclusion(outputs={"vpc": "vpc-1"}))
+    site = SimpleNamespace(options={"cluster_name": f"{CLUSTER_PREFIX}version"})
+    result = stage.ActionModule._outputs(SimpleNamespace(procedure=procedure, site=site, outputs={}))
+    artifacts = result["ansible_stats"]["data"]
+    assert artifacts == {"rosette_rke2_version": {"vpc": "vpc-1"}}
+    assert read_inputs(artifacts, "demo", procedure.prefixes) == read_inputs({}, "demo", procedure.prefixes)
+
+
+def test_a_service_account_without_addresses_means_production(monkeypatch, tmp_path):
+    monkeypatch.delenv("OCM_URL", raising=False)
+    environment, _ = injected("Red Hat service account", {"client_id": "id", "client_secret": "a&b<c"}, tmp_path)
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    login = find_login({})
+    assert (login.client_id, login.client_secret, login.url) == ("id", "a&b<c", "https://api.openshift.com")

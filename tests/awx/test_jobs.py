@@ -1,0 +1,71 @@
+"""Templates run through ansible-runner, the engine of AWX."""
+
+import json
+
+import pytest
+
+from tests.support import world
+from tests.support.awx import Controller, accepted, injected, is_credential, named, nodes
+from tests.support.runner import SMALL
+
+# With a hyphen, so that its artifact's name is no valid variable name.
+NAME = "team-a"
+CLUSTER = {f"rosa_{name}": value for name, value in {**SMALL, "enable_cluster_admin": True}.items()}
+
+
+@pytest.fixture
+def awx(box, tmp_path, monkeypatch):
+    for name in filter(is_credential, box.env):
+        monkeypatch.delenv(name)
+    return Controller(box, tmp_path, {NAME: CLUSTER, "outside-the-limit": CLUSTER})
+
+
+def succeeded(job):
+    assert job.status == "successful", job.output
+    return job
+
+
+def test_a_cluster_is_built_audited_and_destroyed(box, awx):
+    empty, workflow = box.snapshot(), named("workflow_job_templates", "ROSA plan and apply")
+    answers = accepted(workflow, {"rosa_prune": "false"})
+    site = named("job_templates", nodes(workflow)["apply"]["unified_job_template"]["name"])
+
+    def end_the_install_once_it_shows(event):
+        if event["event"] == "verbose" and f"{NAME}: " in event["stdout"] and ": installing" in event["stdout"]:
+            box.ocm.settings.install_seconds = 0
+
+    box.ocm.settings.install_seconds = 3600  # so the job ends only if its progress arrives while it waits
+    build = succeeded(awx.launch(site, answers, limit=NAME, watch=end_the_install_once_it_shows, verbosity=3))
+    assert list(build.artifacts) == [NAME]
+    assert build.artifacts[NAME]["cluster_id"] == world.cluster(box, NAME)["id"]
+    secrets = [
+        box.env["RHCS_CLIENT_SECRET"],
+        box.env["AWS_SECRET_ACCESS_KEY"],
+        world.credentials(box, NAME)["password"],
+    ]
+
+    sliced, awx.hosts = named("job_templates", "ROSA audit in slices"), {NAME: CLUSTER}
+    as_slice = {"awx_job_id": 42, "awx_job_template_name": sliced["name"], "awx_workflow_job_name": sliced["name"]}
+    audit = succeeded(awx.launch(sliced, build.artifacts | accepted(sliced, {}) | as_slice))
+    assert audit.artifacts["rosette_audit_42"]["clusters"] == {NAME: "clean"}
+
+    template = named("job_templates", "ROSA destroy")
+    answers = accepted(template, {"rosa_hosts": NAME, "rosa_confirm": f"{NAME}, other", "rosa_destroy_data": "true"})
+    destroy = succeeded(awx.launch(template, build.artifacts | audit.artifacts | answers))
+    assert box.snapshot() == empty
+
+    everything = json.dumps([job.events for job in (build, audit, destroy)])
+    assert [secret for secret in secrets if secret in everything] == []
+
+
+def test_a_terraform_file_goes_in_as_a_credential_and_the_inventory_comes_out_in_the_output(awx, tmp_path):
+    content = 'cluster_name = "moved"\nregion = "us-east-2"\nadmin_password = "Never-Shown-12345"\n'
+    _, variables = injected("Terraform variables file", {"content": content}, tmp_path)
+    template = named("job_templates", "ROSA from tfvars")
+    answers = accepted(template, {"rosa_tfvars_module": "validated-pattern-terraform-rosa"})
+    job = succeeded(awx.launch(template, variables | answers))
+    [written] = tmp_path.glob("*/project/rosa-inventory/moved.yml")
+    assert {f"+{line}".strip() for line in written.read_text().splitlines()} <= set(
+        map(str.strip, job.output.splitlines())
+    )
+    assert "Never-Shown-12345" not in json.dumps(job.events)
