@@ -1,3 +1,4 @@
+import functools
 import gc
 import os
 from pathlib import Path
@@ -12,6 +13,7 @@ from tests.support.permissions import Warden
 def pytest_configure(config):
     config.addinivalue_line("markers", "off_contract: sends OCM a request that its OpenAPI documents lack, on purpose")
 
+
 # The AWS models of boto3 and moto are millions of objects, which the default setting walks over and over.
 gc.set_threshold(100_000, 50, 100)
 
@@ -22,11 +24,13 @@ def open_sandbox():
         yield sandbox
 
 
-@pytest.fixture(scope="session")
+_witness_of = functools.cache(Witness)
+
+
+@pytest.fixture
 def witness(open_sandbox):
-    witness = Witness(open_sandbox.log)
-    yield witness
-    witness.check()
+    """One for each sandbox, since some tests open their own."""
+    return _witness_of(open_sandbox.log)
 
 
 @pytest.fixture

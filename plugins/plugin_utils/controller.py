@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import contextvars
+import gc
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -17,10 +18,24 @@ from ansible.utils.display import Display
 from ..module_utils.aws.session import preload
 from ..module_utils.core.documents import Doc, without_url_passwords
 from .inputs import Inputs, disguised, is_input, read_inputs
+from .schema import variables_by_role
 from .sources import lost_variables
 
-# Ansible imports an action plugin once, before it forks a worker for each task and host.
-preload("ec2", "iam", "sts", "ssm")
+
+def _load_for_workers() -> None:
+    """Ansible imports an action plugin once, before it forks a worker for each task and host."""
+    # The models are millions of objects that are never freed. Collecting among them is slow, and makes every worker
+    # copy the memory that it would otherwise share.
+    gc.disable()
+    try:
+        preload("ec2", "iam", "sts", "ssm", "kms", "s3", "logs", "efs", "secretsmanager")
+        variables_by_role()
+        gc.freeze()
+    finally:
+        gc.enable()
+
+
+_load_for_workers()
 
 
 class ControllerAction(ActionBase):  # type: ignore[misc]

@@ -1,0 +1,24 @@
+import re
+
+import pytest
+
+from ansible_collections.rosette.aws.plugins.plugin_utils.schema import schema
+from tests.support.runner import ROOT
+from tools import variables_page
+
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("roles/*/README.md")]
+# Names that start like a variable and are none: facts, a property of ROSA itself, and a Terraform variable.
+OTHER_NAMES = {"rosa_outputs", "rosa_live", "rosa_creator_arn", "rosa_permissions_boundary_arn"}
+
+
+def test_the_variables_page_is_current():
+    assert variables_page.PAGE.read_text() == variables_page.page(), "run: make docs"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_a_page_links_to_what_exists_and_names_only_real_variables_and_modules(page):
+    text = page.read_text()
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", text)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+    known = {*schema(("rosa_",)), *(path.stem for path in ROOT.glob("plugins/modules/*.py")), *OTHER_NAMES}
+    assert set(re.findall(r"(?<![\w/-])rosa_[a-z0-9_]*[a-z0-9](?![\w*:])", text)) - known == set()
