@@ -9,18 +9,25 @@ authors:
 license:
   - GPL-3.0-or-later
 tags: [cloud, aws, openshift, rosa, infrastructure]
-repository: https://github.com/rosette/aws
+# Galaxy demands an address. This one is a placeholder: put the real one here before publishing.
+repository: https://git.example.com/rosette/aws
 build_ignore:
   - .*
   - "*.tar.gz"
   - ansible.cfg
   - benchmarks
+  - changelogs/.plugin-cache.yaml
+  - changelogs/fragments
   - collections
-  - extensions/molecule
+  - context
+  - examples/demo.sh
+  - extensions
   - Makefile
   - pyproject.toml
+  - reports
   - requirements-dev.txt
   - rke2
   - sandbox
   - tests
   - tools
+  - uv.lock
