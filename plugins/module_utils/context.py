@@ -50,7 +50,7 @@ class Context:
     @property
     def owner(self) -> Owner:
         # Asking who we are also refuses the wrong account, before anything is read from it.
-        _ = self.aws.caller
+        _caller = self.aws.caller
         return Owner(self.aws, self.options["cluster_name"], self.options.get("tags") or {})
 
     @property

@@ -1,6 +1,7 @@
 import pytest
 
 from ansible_collections.rosette.aws.plugins.module_utils.rules import inventory
+from ansible_collections.rosette.aws.plugins.module_utils.rules.identity import members_of
 from ansible_collections.rosette.aws.plugins.plugin_utils.inputs import read_inputs
 
 
@@ -43,6 +44,11 @@ def test_named_things_are_the_same_as_a_map_or_a_list():
     as_map = read(machine_pools={"a": {"replicas": "1", "labels": {"x": 1}}}).options["machine_pools"]
     assert as_map == read(machine_pools=[{"name": "a", "replicas": 1, "labels": {"x": "1"}}]).options["machine_pools"]
     assert (as_map[0]["name"], as_map[0]["state"]) == ("a", "present")
+
+
+def test_a_space_around_a_group_member_is_not_part_of_the_name():
+    groups = read(group_members={"cluster-admins": ["ada "], "dedicated-admins": "bo, cy"}).options["group_members"]
+    assert [member["user"] for member in members_of(groups)] == ["ada", "bo", "cy"]
 
 
 def test_our_own_facts_are_not_taken_for_misspellings():

@@ -28,8 +28,8 @@ def rules_of(group: Doc) -> list[str]:
 
 
 def _permission(text: str) -> Doc:
-    protocol, port, _, source = text.split(" ", 3)
-    low, _, high = port.partition("-")
+    protocol, port, _word, source = text.split(" ", 3)
+    low, _dash, high = port.partition("-")
     ports = {"FromPort": -1, "ToPort": -1} if port == "all" else {"FromPort": int(low), "ToPort": int(high or low)}
     origin = (
         {"UserIdGroupPairs": [{"GroupId": source}]} if source.startswith("sg-") else {"IpRanges": [{"CidrIp": source}]}

@@ -66,7 +66,7 @@ def present(context: Context, options: Options) -> Doc:
         roles.append(_role(context, options, kind, wanted))
         roles[-1].external_id, roles[-1].takes_external_id = external_id, kind in ("installer", "support")
     run.ensure_all(own_policies)  # before the roles' version tags, which say that the policies are current
-    *live, _ = run.ensure_all([*roles, LoadBalancingRole(context.aws)])
+    *live, _linked = run.ensure_all([*roles, LoadBalancingRole(context.aws)])
     return {
         "role_arns": {kind: role["Arn"] for kind, role in zip(kinds(options), live, strict=True)},
         "iam_path": role_path(live[0]["Arn"]),

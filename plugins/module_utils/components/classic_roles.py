@@ -20,7 +20,7 @@ def require_current(context: Context, api: ClusterApi, wanted: str, variable: st
     live = api.find("")
     if dig(live, "aws.sts.managed_policies"):
         return
-    for arn in filter(None, (dig(live, path) for _, path in ROLES.values())):
+    for arn in filter(None, (dig(live, path) for _kind, path in ROLES.values())):
         role = context.aws_in(cluster.region).read("iam", "get_role", RoleName=role_name(arn))["Role"]
         if not satisfies(minor, to_map(role.get("Tags")).get(VERSION_TAG)):
             context.run.refuse(

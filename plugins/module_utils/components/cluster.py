@@ -143,7 +143,7 @@ def _at_creation(context: Context, options: Options) -> Doc:
 
 def _network(context: Context, options: Options) -> Doc:
     """For a module used alone, which has no network step before it."""
-    private, _ = existing_network.look_up(context.aws, options)
+    private, _public = existing_network.look_up(context.aws, options)
     cidr = existing_network.block_holding(context.aws, private[0])[1]
     return {"availability_zones": [summary(subnet)["zone"] for subnet in private], "vpc_cidr": cidr}
 

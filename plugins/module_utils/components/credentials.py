@@ -21,7 +21,7 @@ _PASSWORD_LENGTH = 24
 def new_password() -> str:
     """Letters and digits only, so that it survives any shell."""
     while True:
-        password = "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(_PASSWORD_LENGTH))
+        password = "".join(secrets.choice(string.ascii_letters + string.digits) for _index in range(_PASSWORD_LENGTH))
         if is_strong(password):
             return password
 

@@ -19,7 +19,7 @@ _CLASSIC_VCPUS = (32, 36)
 
 def check_new_cluster(context: Context, options: Options) -> str:
     """Returns the exact version to install."""
-    version, *_ = together(
+    version, *_checks = together(
         lambda: _version(context, options), lambda: _region(context, options), lambda: check_billing(context, options)
     )
     return str(version)

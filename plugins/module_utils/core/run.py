@@ -251,7 +251,7 @@ class Run:
                     # The call alone may not tell: what it would create has no id yet.
                     error.args = (f"{resource}: {error}",) if error.denied else error.args
                     raise
-            for _ in range(_LOOKS if live is None else 1):
+            for _look in range(_LOOKS if live is None else 1):
                 time.sleep(poll_seconds())
                 if (live := resource.reread(live)) is not None:
                     break

@@ -60,7 +60,7 @@ def wait_for(what: str, probe: Callable[[], str | None], minutes: float, progres
         progress(f"{what}: done ({elapsed_text(time.monotonic() - start)})")
 
 
-def silence(_: str) -> None:
+def silence(_text: str) -> None:
     return None
 
 

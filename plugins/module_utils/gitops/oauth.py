@@ -138,7 +138,7 @@ def _endpoint(kube: Kube, target: Target) -> str:
 def _request_token(kube: Kube, target: Target, basic: str) -> str:
     url = f"{_endpoint(kube, target)}?response_type=token&client_id=openshift-challenging-client"
     origin = urlsplit(url)[:2]
-    for _ in range(_REDIRECTS):
+    for _hop in range(_REDIRECTS):
         status, location = kube.visit(url, {"Authorization": f"Basic {basic}", "X-CSRF-Token": "1"})
         if status == 401:
             raise ServiceError("The password is refused, or its identity provider is not live yet.")

@@ -116,7 +116,7 @@ class Ocm:
 
         token = self.tokens.get()
         response = send(token)
-        for _ in range(2):
+        for _attempt in range(2):
             if response.status_code == 401:
                 token = self.tokens.get(rejected=token)
                 response = send(token)

@@ -28,7 +28,7 @@ def order(version: str) -> tuple[Version, str]:
     try:
         return Version(version), ""
     except InvalidVersion:  # nightlies and engineering candidates, which precede their release
-        release, _, suffix = version.partition("-")
+        release, _dash, suffix = version.partition("-")
         return Version(f"{release}.dev0"), re.sub(r"\d+", lambda number: number[0].zfill(10), suffix)
 
 

@@ -74,8 +74,8 @@ def members_of(groups: Options | None) -> list[Doc]:
     """`group_members` as named items. A member is a user's name, or a map with `name` and `state`."""
     members = []
     for group, users in (groups or {}).items():
-        for user in [name.strip() for name in users.split(",")] if isinstance(users, str) else users or ():
-            item = user if isinstance(user, Mapping) else {"name": user}
+        for user in users.split(",") if isinstance(users, str) else users or ():
+            item = user if isinstance(user, Mapping) else {"name": user.strip() if isinstance(user, str) else user}
             members.append(
                 {"name": f"{group}/{item.get('name')}", "state": item.get("state"), "user": item.get("name")}
             )

@@ -33,7 +33,7 @@ def aws_login(site: Site) -> Doc:
 
 def ocm_login(site: Site) -> Doc:
     ocm, name = site.ocm, site.options["cluster_name"]
-    found, _ = together(
+    found, _cluster = together(
         lambda: organization(ocm),
         lambda: site.seen.get(("cluster", name), lambda: find_cluster(ocm, name, by_name_only=True)),
     )
@@ -144,7 +144,7 @@ def _borrowed(site: Site, live: Doc, ref: ClusterRef) -> Doc:
         raise Failure(f"`adopt`: cluster {ref.name} {NO_STS}.")
     operators = dig(live, "aws.sts.operator_iam_roles") or ()
     borrowed = {
-        **{f"{kind}_role_arn": dig(live, path) or None for kind, (_, path) in ROLES.items()},
+        **{f"{kind}_role_arn": dig(live, path) or None for kind, (_name, path) in ROLES.items()},
         "create_operator_roles": False,
         "operator_role_arns": {f"{role['namespace']}-{role['name']}": role["role_arn"] for role in operators},
         "create_oidc": False,

@@ -70,7 +70,7 @@ def scan(site: Site) -> Doc:
 
 def _read_records(aws: Aws, traces: dict[str, Traces], errors: list[str]) -> None:
     for parameter in aws.items("ssm", "get_parameters_by_path", "Parameters", Path=ROOT.rstrip("/"), Recursive=True):
-        name, _, concern = parameter["Name"].removeprefix(ROOT).partition("/")
+        name, _slash, concern = parameter["Name"].removeprefix(ROOT).partition("/")
         with noting(errors):
             traces[name].record[concern] = decode(parameter)
 

@@ -38,7 +38,7 @@ def visit(inputs: Inputs, claim: Callable[[str], bool], courier: Callable[[str, 
     return {
         "cluster": entry,
         "scans": scans,
-        "is_covered": any(kind == "region" for kind, _, _ in wanted),
+        "is_covered": any(kind == "region" for kind, *_rest in wanted),
         "borrows": [site.options[key] for key in ("oidc_config_id", "base_dns_domain") if site.options.get(key)],
     }
 

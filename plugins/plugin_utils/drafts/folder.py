@@ -83,7 +83,7 @@ def _read(path: Path) -> str | None:
 
 
 def _objection(text: str, writer: str) -> str:
-    first, _, body = text.partition("\n")
+    first, _newline, body = text.partition("\n")
     marker = _MARKER.fullmatch(first)
     if marker is None:
         return "was edited, or not written by this playbook"

@@ -61,7 +61,7 @@ def _storage(reading: Reading) -> None:
     if live is None or sources is None or not reading.is_ours(live):
         settings["enable_efs"] = False
         return
-    private, _ = existing_network.classify(context.aws, reading.ref.subnet_ids)
+    private, _public = existing_network.classify(context.aws, reading.ref.subnet_ids)
     if sources != sorted(subnet["cidr"] for subnet in private):
         settings["private_subnet_cidrs"] = sources
     key = Key(context.owner, "efs", live["KmsKeyId"]).read() if live.get("KmsKeyId") else None

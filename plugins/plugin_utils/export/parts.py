@@ -96,7 +96,7 @@ def _logins(reading: Reading) -> None:
                 reading.unreadable(scope + secret)
         providers[name] = found
     groups: dict[str, list[str]] = {}
-    for group, _, user in (member.partition("/") for member in members):
+    for group, _slash, user in (member.partition("/") for member in members):
         groups.setdefault(group, []).append(user)
     reading.settings.update(filled({"identity_providers": providers, "group_members": groups}))
 

@@ -78,7 +78,7 @@ def _from_json(text: str) -> Doc:
     if not isinstance(values, dict):
         raise _Unreadable("must hold one JSON object of variables")
     level = list(values.values())
-    for _ in range(MAX_DEPTH):
+    for _level in range(MAX_DEPTH):
         nests = [value for value in level if isinstance(value, dict | list)]
         level = [item for nest in nests for item in (nest.values() if isinstance(nest, dict) else nest)]
     if any(isinstance(value, dict | list) for value in level):
