@@ -21,7 +21,11 @@ Each cluster is one inventory host, in the group `rosa`. Only `rosa_region` is r
 
 - A blank or null value means "not given". `rosa_clear` empties a setting.
 - Text is converted: `"false"`, `yes`, `"3"`, `a, b` for a list, JSON for a map, and any letter case for a choice.
-- Versions and account ids need quotes, because YAML reads `4.20` as 4.2 and drops leading zeros.
+- Versions and account ids need quotes, because YAML reads `4.20` as 4.2 and drops leading zeros. So does a tag such as
+  `0123` or `yes`, or it arrives as `83` or `true`.
+- In INI, a host's line needs two pairs of quotes, as in `'"4.20"'`.
+  Under `[rosa:vars]`, a comment after a value is part of it.
+- An inventory file that holds `rosa_` variables and that Ansible cannot parse stops the run.
 - An unknown `rosa_` name is refused, with the name that was probably meant.
 - A default "at creation" changes nothing that exists. A value that you write keeps applying.
 - A switch with no default has three states. True makes the feature. False removes its access and keeps its data.
