@@ -1,11 +1,6 @@
 ---
 # Plan, build, run again and destroy examples/public. It runs inside the sandbox: make molecule
-prerun: false
-dependency:
-  enabled: false
 ansible:
-  env:
-    ANSIBLE_COLLECTIONS_PATH: ${MOLECULE_PROJECT_DIRECTORY}/collections
   executor:
     args:
       ansible_playbook:

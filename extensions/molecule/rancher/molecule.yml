@@ -1,11 +1,6 @@
 ---
 # Run it inside the sandbox: python -m sandbox run --rancher -- molecule test --scenario-name rancher
-prerun: false
-dependency:
-  enabled: false
 ansible:
-  env:
-    ANSIBLE_COLLECTIONS_PATH: ${MOLECULE_PROJECT_DIRECTORY}/collections
   executor:
     args:
       ansible_playbook:
