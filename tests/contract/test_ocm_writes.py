@@ -13,8 +13,8 @@ from sandbox.ocm import CLIENT_ID, CLIENT_SECRET
 from tests.contract import commands
 from tests.contract.comparison import NOTHING, Difference, assert_explained, differences
 from tests.contract.differences import NOT_OURS, OCM
-from tests.sandbox.ocm_support import DURATIONS, Estate
 from tests.support import world
+from tests.support.estate import DURATIONS, Estate
 from tests.support.lender import Lender
 from tests.support.openapi import CLUSTERS_API
 from tests.support.runner import module

@@ -8,9 +8,8 @@ import yaml
 from ansible_collections.rosette.aws.plugins.module_utils.components.sleep_state import Asleep
 from tests.support import kube, world
 from tests.support.audit import add_twin, audit, audit_one, simulated
-from tests.support.runner import ACCOUNT, SMALL, ansible_playbook, destroy, site
+from tests.support.runner import ACCOUNT, OTHER_ACCOUNT, SMALL, ansible_playbook, destroy, site
 
-OTHER_ACCOUNT = "210987654321"
 BATCH = {"instance_type": "c5.2xlarge", "min_replicas": 0, "max_replicas": 4, "labels": {"team": "data"}}
 
 

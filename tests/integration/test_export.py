@@ -12,11 +12,12 @@ from ansible_collections.rosette.aws.plugins.module_utils.stack.survey import fa
 from ansible_collections.rosette.aws.plugins.plugin_utils.drafts.draft import Draft
 from ansible_collections.rosette.aws.plugins.plugin_utils.drafts.rendering import render
 from ansible_collections.rosette.aws.plugins.plugin_utils.export.clusters import export
-from tests.sandbox.ocm_support import DURATIONS, PASSWORD, Api, Estate, certificate
 from tests.sandbox.test_ocm_contract import Replay, writes
 from tests.support import runner, world
+from tests.support.estate import DURATIONS, PASSWORD, Api, Estate
 from tests.support.inventories import options, written
 from tests.support.runner import SMALL, ansible_playbook, destroy, quiet, refused, site
+from tests.support.world import certificate
 
 
 class Console(Api):

@@ -3,12 +3,22 @@ import time
 
 import yaml
 
-from tests.sandbox.ocm_support import in_minutes
+from tests.support.estate import in_minutes
 from tests.support.fleet import ADOPTED, Neighbourhood, hurry, versions
-from tests.support.runner import ACCOUNT, SMALL, ansible_playbook, attempt, play, quiet, refused, site, writes
+from tests.support.runner import (
+    ACCOUNT,
+    OTHER_ACCOUNT,
+    SMALL,
+    ansible_playbook,
+    attempt,
+    play,
+    quiet,
+    refused,
+    site,
+    writes,
+)
 from tests.support.world import cluster, part, sent
 
-OTHER_ACCOUNT = "210987654321"
 POLICIES = "control_plane/upgrade_policies"
 
 

@@ -5,16 +5,8 @@ import pytest
 from botocore.config import Config
 from botocore.exceptions import ClientError
 
-from sandbox import Sandbox
-
 IMAGE_PARAMETER = "/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64"
 FOREVER = 3600
-
-
-@pytest.fixture(scope="module")
-def running():
-    with Sandbox() as box:
-        yield box
 
 
 @pytest.fixture

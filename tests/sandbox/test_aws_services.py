@@ -7,16 +7,9 @@ import pytest
 from botocore.config import Config
 from botocore.exceptions import ClientError
 
-from sandbox import Sandbox
+from tests.support.runner import OTHER_ACCOUNT
 
-OTHER_ACCOUNT = "210987654321"
 ELB_ROLE = "AWSServiceRoleForElasticLoadBalancing"
-
-
-@pytest.fixture(scope="module")
-def running():
-    with Sandbox() as box:
-        yield box
 
 
 @pytest.fixture

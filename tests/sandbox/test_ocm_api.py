@@ -5,19 +5,6 @@ import json
 import pytest
 
 from sandbox.ocm import CLIENT_ID, CLIENT_SECRET, TOKEN_PATH
-from tests.sandbox.ocm_support import Api, Estate, mocked_aws
-
-
-@pytest.fixture(scope="module")
-def simulator():
-    with mocked_aws() as aws_client:
-        yield Api(Estate(aws_client))
-
-
-@pytest.fixture
-def api(simulator):
-    return simulator.restart()
-
 
 ME = "/api/accounts_mgmt/v1/current_account"
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.sandbox.ocm_support import Api, Estate, in_minutes, mocked_aws
+from tests.support.estate import Api, Estate, in_minutes, mocked_aws
 
 SHARED = os.environ.get("ROSETTE_SHARED")
 pytestmark = pytest.mark.skipif(not SHARED, reason="ROSETTE_SHARED does not name a directory with ocm/wire/ captures")

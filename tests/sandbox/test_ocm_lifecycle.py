@@ -6,19 +6,8 @@ import time
 import bcrypt
 import pytest
 
-from tests.sandbox.ocm_support import PASSWORD, Api, Estate, certificate, in_minutes, mocked_aws
-
-
-@pytest.fixture(scope="module")
-def simulator():
-    with mocked_aws() as aws_client:
-        yield Api(Estate(aws_client))
-
-
-@pytest.fixture
-def api(simulator):
-    return simulator.restart()
-
+from tests.support.estate import PASSWORD, Api, Estate, in_minutes, upgrade
+from tests.support.world import certificate
 
 FOREVER = 999
 
@@ -28,10 +17,6 @@ def eventually(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)
-
-
-def upgrade(version, minutes=6):
-    return {"schedule_type": "manual", "version": version, "next_run": in_minutes(minutes)}
 
 
 def test_a_cluster_waits_for_its_roles_then_installs_then_gets_nodes(api):

@@ -3,13 +3,13 @@
 import pytest
 
 from sandbox.ocm.documents import merged
-from tests.sandbox.ocm_support import PASSWORD, Api, Estate, in_minutes, mocked_aws
+from tests.support.estate import PASSWORD, upgrade
 
 
 @pytest.fixture(scope="module")
-def api():
-    with mocked_aws() as aws_client:
-        yield Api(Estate(aws_client))
+def api(simulator):
+    """Not restarted, so that all cases share the two clusters."""
+    return simulator
 
 
 @pytest.fixture(scope="module")
@@ -29,10 +29,6 @@ def classic(api):
 def users(name, password=PASSWORD, provider="local"):
     block = {"users": {"items": [{"username": name, "password": password}]}}
     return {"name": provider, "type": "HTPasswdIdentityProvider", "htpasswd": block}
-
-
-def upgrade(version="4.20.14", minutes=6):
-    return {"schedule_type": "manual", "version": version, "next_run": in_minutes(minutes)}
 
 
 def nested(path, value):

@@ -1,7 +1,8 @@
 """Many clusters at little cost: another tool's, made straight in the simulator on shared roles and one VPC."""
 
 from ansible_collections.rosette.aws.plugins.module_utils.core.waiting import wait_for
-from tests.sandbox.ocm_support import ACCOUNT, DURATIONS, Estate
+from tests.support.estate import DURATIONS, Estate
+from tests.support.runner import ACCOUNT
 from tests.support.world import cluster, ocm, pools
 
 ADOPTED = {"region": "us-east-1", "adopt": True, "enable_efs": False}

@@ -22,6 +22,7 @@ from ansible_collections.rosette.aws.plugins.plugin_utils.procedures import PROC
 
 ROOT = Path(__file__).resolve().parents[2]
 ACCOUNT = "123456789012"
+OTHER_ACCOUNT = "210987654321"
 
 # The quickest cluster to build.
 SMALL = {"region": "us-east-1", "multi_az": False, "enable_efs": False, "openshift_version": "4.20.8"}

@@ -8,16 +8,13 @@ from functools import cache
 from unittest import mock
 
 import boto3
-from cryptography import x509
-from cryptography.hazmat.primitives.asymmetric import ed25519
-from cryptography.hazmat.primitives.serialization import Encoding
 from moto import mock_aws
 
 from sandbox.ocm import Ocm
 from sandbox.ocm.documents import merged
 from sandbox.ocm.sts_policies import operators
+from tests.support.runner import ACCOUNT
 
-ACCOUNT = "123456789012"
 PASSWORD = "Correct-Horse-42"
 RED_HAT = {"aws": "710019948333", "aws-us-gov": "448648337690"}
 LOG_DISTRIBUTOR = "arn:aws:iam::859037107838:role/ROSA-CentralLogDistributionRole-241c1a86"
@@ -28,11 +25,8 @@ def in_minutes(minutes):
     return (datetime.now(UTC) + timedelta(minutes=minutes)).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def certificate():
-    key, now = ed25519.Ed25519PrivateKey.generate(), datetime.now(UTC)
-    name = x509.Name.from_rfc4514_string("CN=test")
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now + timedelta(days=1))
-    return builder.sign(key, None).public_bytes(Encoding.PEM).decode()
+def upgrade(version="4.20.14", minutes=6):
+    return {"schedule_type": "manual", "version": version, "next_run": in_minutes(minutes)}
 
 
 def policy(principal, action="sts:AssumeRole", **more):
