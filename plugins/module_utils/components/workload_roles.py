@@ -16,7 +16,7 @@ from .log_destination import log_principal
 from .omitted import leave_omitted
 from .rosa_iam import RED_HAT_MANAGED
 
-_POLICY = "rosette"
+INLINE_POLICY = "rosette"
 _SHAPED_BY = {
     "log_distribution": {
         "trust": "control_plane_log_principal_arn",
@@ -176,6 +176,6 @@ def _wanted(aws: Aws, options: Options, workload: Workload) -> Doc:
         "policies": [f"arn:{aws.caller.partition}:iam::aws:policy/{workload.managed_policy}"]
         if workload.managed_policy
         else [],
-        "inline_policies": {_POLICY: workload.policy(aws, options)} if workload.policy else None,
+        "inline_policies": {INLINE_POLICY: workload.policy(aws, options)} if workload.policy else None,
         "tags": RED_HAT_MANAGED if workload.managed_policy else {},
     }

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import asdict
 
-from ..aws.ec2 import Ec2Type, Holdings, normalised, purpose_of, state_of
+from ..aws.bastion import INSTANCE
+from ..aws.ec2 import Holdings, normalised, purpose_of, state_of
 from ..aws.quotas import VCPUS, check_quota
 from ..aws.routing import WithToken
 from ..aws.tags import TAGS, to_list
@@ -18,8 +19,6 @@ from .images import image_by_id, key_pair, newest_image, root_volume, user_data
 from .members import DECLARED, LAUNCH_TAGS, LEAVING, PURPOSE, UNDECLARED, Member
 from .network import offer
 from .rules import present_nodes
-
-INSTANCE = Ec2Type("instance", "describe_instances", "Reservations", "InstanceId", "instance-id")
 
 _PER_NODE = ("type", "size", "os")
 

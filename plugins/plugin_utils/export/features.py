@@ -13,7 +13,7 @@ from ...module_utils.aws.role import Role
 from ...module_utils.aws.security_group import SecurityGroup, rules_of
 from ...module_utils.components import existing_network, naming
 from ...module_utils.components.log_destination import log_principal
-from ...module_utils.components.workload_roles import WORKLOADS
+from ...module_utils.components.workload_roles import INLINE_POLICY, WORKLOADS
 from ...module_utils.core.documents import Doc, dig
 from ...module_utils.core.errors import Failure, ServiceError
 from ...module_utils.core.parallel import each
@@ -23,8 +23,6 @@ from ...module_utils.ocm.log_forwarders import LogForwarder
 from ..drafts.draft import specs
 from .foundations import BOUNDARY, holdings
 from .reading import Reading, filled
-
-_POLICY = "rosette"
 
 
 def read(reading: Reading) -> None:
@@ -45,7 +43,7 @@ def read(reading: Reading) -> None:
 
 def _own_workload_roles(reading: Reading) -> dict[str, Doc]:
     owner, names = reading.context.owner, [naming.workload_role_name(item.name, reading.ref.name) for item in WORKLOADS]
-    found = each(lambda name: Role(owner, name, "", {"inline_policies": {_POLICY: {}}}).read(), names)
+    found = each(lambda name: Role(owner, name, "", {"inline_policies": {INLINE_POLICY: {}}}).read(), names)
     return {item.purpose: role for item, role in zip(WORKLOADS, found, strict=True) if role and reading.is_ours(role)}
 
 
@@ -90,7 +88,7 @@ def _workloads(reading: Reading, roles: dict[str, Doc]) -> None:
 
 
 def _granted(role: Doc | None) -> list[str]:
-    statements = listed(dig(role, f"inline_policies.{_POLICY}.Statement"))
+    statements = listed(dig(role, f"inline_policies.{INLINE_POLICY}.Statement"))
     return sorted(arn for statement in statements for arn in listed(statement.get("Resource")) if arn != "*")
 
 
