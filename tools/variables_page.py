@@ -1,6 +1,7 @@
 """Writes docs/variables.md from the roles' argument specs: make docs"""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,8 @@ PAGE = ROOT / "docs/variables.md"
 
 _FIRST = ("preflight", "network", "iam", "cluster", "efs", "bootstrap")
 _LAST = ("rke2", "rancher")
+# Ansible's own markup for code, an environment variable, an option and a value.
+_MARKUP = re.compile(r"\b[CEOV]\(([^)]*)\)")
 _INTRODUCTION = """\
 # Variables
 
@@ -58,6 +61,7 @@ def _rows(options: dict[str, Any], parent: str = "") -> Iterator[str]:
             "required" if spec.get("required") else f"`{json.dumps(spec['default'])}`" if "default" in spec else ""
         )
         text = spec["description"] if isinstance(spec["description"], str) else " ".join(spec["description"])
+        text = _MARKUP.sub(r"`\1`", text)
         choices = f" Choices: {', '.join(f'`{choice}`' for choice in spec['choices'])}." if "choices" in spec else ""
         meaning = f"{text.strip()}{choices}{' Secret.' if spec.get('no_log') else ''}".replace("|", r"\|")
         yield f"| `{parent}{name}` | {kind} | {default} | {meaning} |"
