@@ -2,6 +2,7 @@
 argument_specs:
   main:
     short_description: Report drift, and change nothing
+    description: Compares each cluster with the inventory, and writes the fleet's report.
     options:
       rosa_report_dir:
         description: The folder on the controller for audit.json and audit.html, from the working directory.

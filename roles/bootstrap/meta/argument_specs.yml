@@ -142,6 +142,7 @@ argument_specs:
     options: {}
   login:
     short_description: Write a kubeconfig for the break-glass admin
+    description: Logs in to the cluster with the password in the credentials secret.
     options:
       rosa_kubeconfig_path:
         type: path

@@ -2,6 +2,7 @@
 argument_specs:
   main:
     short_description: The cluster, its pools, logins and logs
+    description: Needs the roles iam and network to have done their work.
     options:
       rosa_aws_billing_account_id:
         description: The account that pays for ROSA. The caller's at creation if not given. HCP only.
@@ -807,6 +808,7 @@ argument_specs:
         default: 30
   destroy:
     short_description: Delete the cluster and what it leaves behind
+    description: Runs before the network and the IAM roles go, since the uninstall needs them.
     options:
       rosa_destroy_timeout:
         description: Minutes to wait for the uninstall.

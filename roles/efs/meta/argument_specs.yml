@@ -2,6 +2,7 @@
 argument_specs:
   main:
     short_description: The file system and its mount targets
+    description: Makes an encrypted file system that the cluster's private subnets can mount.
     options:
       rosa_enable_efs:
         description: >-
@@ -14,4 +15,5 @@ argument_specs:
         elements: str
   destroy:
     short_description: Remove the mount targets and, with the data, the file system
+    description: The file system stays unless rosa_destroy_data is true.
     options: {}

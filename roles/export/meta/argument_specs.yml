@@ -2,6 +2,7 @@
 argument_specs:
   main:
     short_description: Write live clusters as an inventory
+    description: Only reads from OCM and AWS, and writes files on the controller.
     options:
       rosa_export_clusters:
         description: >-

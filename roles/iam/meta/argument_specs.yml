@@ -2,6 +2,7 @@
 argument_specs:
   main:
     short_description: Keys, roles and the OIDC provider
+    description: Makes what is not given. A given role or key is checked and never changed.
     options:
       rosa_create_account_roles:
         description: >-
@@ -110,4 +111,5 @@ argument_specs:
         type: str
   destroy:
     short_description: Remove the roles, the OIDC provider and, with the data, the keys
+    description: The keys stay unless rosa_destroy_data is true. What was given always stays.
     options: {}

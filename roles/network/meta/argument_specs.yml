@@ -2,6 +2,7 @@
 argument_specs:
   main:
     short_description: The VPC, made or checked
+    description: Makes a VPC, or checks the given subnets without changing them.
     options:
       rosa_network_type:
         description: >-
@@ -52,4 +53,5 @@ argument_specs:
         type: str
   destroy:
     short_description: Remove a VPC of ours
+    description: A VPC that was given is never deleted.
     options: {}

@@ -2,6 +2,7 @@
 argument_specs:
   main:
     short_description: Check the inputs and plan the whole run
+    description: Reports all the problems that it finds at once, before anything is created or changed.
     options:
       rosa_cluster_name:
         description: The cluster's name, of up to 54 characters. The host's name if not given.
@@ -68,6 +69,7 @@ argument_specs:
         default: 120
   destroy:
     short_description: Check the inputs and plan a destroy
+    description: A real run is refused unless rosa_confirm names the cluster.
     options:
       rosa_confirm:
         description: The names of the clusters to delete. Check mode does not need it.

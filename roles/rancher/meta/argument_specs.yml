@@ -2,6 +2,7 @@
 argument_specs:
   main:
     short_description: Rancher and cert-manager on the RKE2 cluster
+    description: Needs the role rke2 to have built the cluster.
     options:
       rancher_install:
         description: False installs only cert-manager. It does not remove a Rancher that is there.
@@ -90,4 +91,5 @@ argument_specs:
             type: str
   destroy:
     short_description: Nothing, since all of it goes with the cluster
+    description: The destroy entry point of the role rke2 removes Rancher with the machines.
     options: {}

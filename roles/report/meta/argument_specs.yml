@@ -2,4 +2,5 @@
 argument_specs:
   main:
     short_description: End a run with its plan or its results
+    description: Releases the run's lock and sets the outputs. Needs the role preflight to have run.
     options: {}

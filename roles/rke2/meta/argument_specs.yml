@@ -2,6 +2,7 @@
 argument_specs:
   main:
     short_description: An RKE2 cluster on EC2, with its network, load balancer and DNS record
+    description: Makes the AWS resources, then installs RKE2 on the machines over SSH.
     options:
       rke2_project_name:
         description: Names the cluster and all that is made for it. At most 18 of a-z, 0-9 and hyphens.
@@ -145,6 +146,7 @@ argument_specs:
         type: str
   destroy:
     short_description: Remove the cluster, Rancher and all their data
+    description: A real run is refused without rke2_confirm.
     options:
       rke2_confirm:
         description: The names of the projects to destroy.

@@ -2,6 +2,7 @@
 argument_specs:
   main:
     short_description: Put a cluster to sleep
+    description: Scales the cluster down, or deletes it and keeps what it stands on.
     options:
       rosa_sleep_mode:
         description: >-
@@ -12,7 +13,9 @@ argument_specs:
         default: scale_down
   wake:
     short_description: Plan a wake, which the roles of the site playbook then carry out
+    description: Runs in the place of the role preflight, before iam, network, cluster, efs and bootstrap.
     options: {}
   woken:
     short_description: End a wake
+    description: Runs after the roles of the site playbook, and marks the cluster as awake.
     options: {}

@@ -2,6 +2,8 @@
 argument_specs:
   main:
     short_description: Upgrade a fleet in waves
+    description:
+      - Plans every host of the play, then upgrades them wave by wave. Needs the linear strategy and no serial.
     options:
       rosa_upgrade_to:
         description: >-
