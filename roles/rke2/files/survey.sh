@@ -1,3 +1,4 @@
+# shellcheck shell=sh
 # Prints what the controller needs to know of this host, as name=value lines. It changes nothing, and needs no Python.
 cloud-init status --wait >/dev/null 2>&1
 PATH="$PATH:/usr/sbin:/sbin"
