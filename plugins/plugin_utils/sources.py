@@ -48,9 +48,7 @@ def _files(sources: Iterable[str | Path]) -> Iterator[Path]:
         if os.path.isfile(source):  # noqa: PTH113
             yield source
         elif os.path.isdir(source):  # noqa: PTH112
-            yield from _files(
-                path for path in sorted(source.iterdir()) if not IGNORED.search(os.fsencode(path.name))
-            )
+            yield from _files(path for path in sorted(source.iterdir()) if not IGNORED.search(os.fsencode(path.name)))
 
 
 def _absolute(source: str | Path) -> Path:
