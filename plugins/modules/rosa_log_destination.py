@@ -19,7 +19,7 @@ options:
     description: The bucket, which is borrowed if it exists. Derived if not given.
     type: str
   control_plane_log_s3_retention_days:
-    description: Days to keep logs in it. 0 keeps them for ever, as does a new bucket without this.
+    description: Days to keep logs in it. 0 keeps them for ever. 30 at creation if not given.
     type: int
   control_plane_log_principal_arn:
     description: >-
@@ -33,7 +33,7 @@ options:
     description: The log group, which is borrowed if it exists. CLUSTER-control-plane-logs if not given.
     type: str
   control_plane_log_cloudwatch_retention_days:
-    description: Days to keep logs in it. 0 keeps them for ever, as does a new log group without this.
+    description: Days to keep logs in it. 0 keeps them for ever. 30 at creation if not given.
     type: int
 extends_documentation_fragment:
   - rosette.aws.owner

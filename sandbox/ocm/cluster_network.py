@@ -87,4 +87,4 @@ def place(account: Account, doc: Doc) -> Footprint | None:
     subnets = owner.subnets(subnet_ids)
     _check_subnets(doc, subnets, zones)
     private = {subnet.zone: subnet.id for subnet in subnets if not subnet.public}
-    return Footprint(owner, subnets[0].vpc, subnet_ids, private, doc["id"])
+    return Footprint(owner, subnets[0].vpc, subnet_ids, private, doc["id"], doc["infra_id"])

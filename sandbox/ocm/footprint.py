@@ -14,6 +14,7 @@ class Footprint:
     subnet_ids: list[str]
     private_subnets: dict[str, str]  # by zone
     cluster_id: str = ""
+    infra_id: str = ""  # the same on HCP
     router_group: str = ""
     default_group: str = ""
     endpoint: str = ""
@@ -37,7 +38,7 @@ class Footprint:
         return str(group["GroupId"])
 
     def tag_subnets(self) -> None:
-        tag = {"Key": f"kubernetes.io/cluster/{self.cluster_id}", "Value": "shared"}
+        tag = {"Key": f"kubernetes.io/cluster/{self.infra_id}", "Value": "shared"}
         self.owner.client("ec2").create_tags(Resources=self.subnet_ids, Tags=[tag])
 
     def create_endpoint(self) -> None:

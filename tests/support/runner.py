@@ -42,7 +42,7 @@ class Played:
         return [f"{change.action} {change.kind} {change.name}" for change in self.outcome.changes]
 
 
-def attempt(procedure, options, *, check=False, host="demo"):
+def attempt(procedure, options, *, check=False, host="demo", role=None):
     """Take a playbook's steps as its tasks do. `options` are variables without their first prefix."""
     chosen = PROCEDURES[procedure]
     variables = {
@@ -54,10 +54,10 @@ def attempt(procedure, options, *, check=False, host="demo"):
     execution.keeps_lease = True
     played = Played(Outcome(), progress=progress)
     try:
-        execution.preflight(inputs.problems)
+        execution.preflight(inputs.problems, role)
         for step in chosen.steps:
             execution.restore(json.loads(json.dumps(execution.to_json())))
-            if step.role != "preflight":
+            if step.role != "preflight" and role in (None, step.role):
                 execution.take(step.name)
         execution.release()
         played.report = inputs.spell("\n".join(report_lines(execution)))

@@ -30,7 +30,7 @@ def problems(**options):
         ("tags", '{"cost": 42, "live": true}', {"cost": "42", "live": "true"}),
         ("default_labels", {"empty": None}, {"empty": ""}),
         ("control_plane_log_s3_retention_days", None, 0),
-        ("control_plane_log_s3_retention_days", "", 30),
+        ("control_plane_log_s3_retention_days", "", None),
         ("cluster_name", "", "demo"),
     ],
 )

@@ -6,10 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 from ..core.documents import Doc
 from ..core.fields import Field, contained, ignored
-from .ec2 import Ec2Resource, Ec2Type, normalised, state_of
+from .ec2 import INSTANCE, Ec2Resource, normalised, state_of
 from .tags import TAGS, Tagged, to_list, to_map
-
-INSTANCE = Ec2Type("instance", "describe_instances", "Reservations", "InstanceId", "instance-id")
 
 # Not the minimal image, which has no agent.
 _IMAGE_PARAMETER = "/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64"

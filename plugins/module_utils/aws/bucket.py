@@ -107,13 +107,13 @@ class Bucket(Tagged):
         if "encryption" in changes:
             rules = [{"ApplyServerSideEncryptionByDefault": {"SSEAlgorithm": changes["encryption"]}}]
             self._put("put_bucket_encryption", {"ServerSideEncryptionConfiguration": {"Rules": rules}})
-        if "policy" in changes:
+        if changes.get("retention_days", live["retention_days"]) != live["retention_days"]:
+            self._set_expiry(live["other_rules"], changes["retention_days"])
+        if "policy" in changes:  # after the expiry: only with a policy can logs arrive
             ours = changes["policy"]["Statement"]
             names = {statement["Sid"] for statement in ours}
             others = [item for item in listed(live["policy"].get("Statement")) if item.get("Sid") not in names]
             self._put("put_bucket_policy", {"Policy": json.dumps(document(*others, *ours))})
-        if changes.get("retention_days", live["retention_days"]) != live["retention_days"]:
-            self._set_expiry(live["other_rules"], changes["retention_days"])
         if "tags" in changes:  # the call replaces the whole set, and may not drop AWS's own
             self._put("put_bucket_tagging", {"Tagging": {"TagSet": to_list({**live["tags"], **changes["tags"]})}})
 

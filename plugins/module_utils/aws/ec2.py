@@ -25,6 +25,9 @@ class Ec2Type:
     filters_key: str = "Filters"
 
 
+INSTANCE = Ec2Type("instance", "describe_instances", "Reservations", "InstanceId", "instance-id")
+
+
 def describe(aws: Aws, kind: Ec2Type, filters: Mapping[str, Iterable[str]]) -> list[Doc]:
     """By filter even for one id, so that "not there" is an empty list and never an error."""
     query = {kind.filters_key: [{"Name": name, "Values": list(values)} for name, values in filters.items()]}

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from ..core.documents import Doc, Options, is_unknown
 from ..core.fields import Field, contained
 from ..core.resource import Resource
-from .ec2 import Ec2Type, describe, state_of
+from .ec2 import INSTANCE, Ec2Type, describe, state_of
 from .endpoints import ENDPOINT, group_ids, require_success
 from .security_group import SECURITY_GROUP
 from .session import Aws
@@ -13,11 +15,18 @@ from .tags import to_list
 from .vpc import IN_USE, INTERFACE
 
 DISCOVERY_TAG = "karpenter.sh/discovery"
+CLUSTER_TAG_PREFIX = "kubernetes.io/cluster/"
+NAME_TAG = "api.openshift.com/name"
 _ID_TAG = "api.openshift.com/id"
 
 
 def cluster_tag(cluster_id: str) -> str:
-    return f"kubernetes.io/cluster/{cluster_id}"
+    return CLUSTER_TAG_PREFIX + cluster_id
+
+
+def instances(aws: Aws, filters: Mapping[str, list[str]]) -> list[Doc]:
+    """Those that are not on their way out."""
+    return describe(aws, INSTANCE, {**filters, "instance-state-name": ["pending", "running", "stopping", "stopped"]})
 
 
 def made_by_rosa(tags: Options, cluster_id: str) -> bool:

@@ -8,7 +8,7 @@ from ..core.documents import Doc, is_unknown
 from ..core.fields import Field, contained
 from ..core.resource import Resource
 from .session import Aws
-from .tags import TAGS, Owner, Tagged, to_list, to_map
+from .tags import TAGS, InIam, Owner, to_list, to_map
 
 CLIENT_IDS = ["openshift", "sts.amazonaws.com"]
 
@@ -17,7 +17,7 @@ def provider_arn(aws: Aws, issuer_url: str) -> str:
     return aws.arn("iam", f"oidc-provider/{issuer_url.removeprefix('https://')}", regional=False)
 
 
-class OidcProvider(Tagged):
+class OidcProvider(InIam):
     """Its thumbprint is never compared: IAM trusts the issuer's certificate authority."""
 
     kind = "OIDC provider"

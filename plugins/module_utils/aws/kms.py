@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cached_property
 
-from ..core.documents import Doc
+from ..core.documents import Doc, dig
 from ..core.fields import Field
 from ..core.resource import Resource, Tenure
 from .tags import CLUSTER_TAG, RESOURCE_TAG, TAGS, Owner, Tagged, to_list, to_map
@@ -58,6 +58,15 @@ class Key(Tagged):
     def values(self, live: Doc) -> Doc:
         status = self.aws.read("kms", "get_key_rotation_status", KeyId=live["Arn"])
         return super().values({**live, "rotation": status["KeyRotationEnabled"]})
+
+    def objections(self, live: Doc | None, changes: Doc) -> Iterable[str]:
+        # Our own destroy takes the alias off first, so someone else has scheduled this.
+        if live is None and (doomed := dig(self.aws.find("kms", "describe_key", KeyId=self.alias), "KeyMetadata")):
+            yield (
+                f"{self} ({doomed['Arn']}) will be deleted on {doomed.get('DeletionDate')}, "
+                "and all that it encrypts is lost with it. "
+                f"Run 'aws kms cancel-key-deletion' for it, or delete {self.alias} to get a new key."
+            )
 
     def lacks(self, live: Doc) -> Iterable[str]:
         if not live["Enabled"] or live.get("KeySpec", "SYMMETRIC_DEFAULT") != "SYMMETRIC_DEFAULT":

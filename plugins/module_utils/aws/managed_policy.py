@@ -7,12 +7,12 @@ import json
 from ..core.documents import Doc, Options
 from ..core.fields import Field
 from .policy import same_policy
-from .tags import TAGS, Owner, Tagged, to_list, to_map
+from .tags import TAGS, InIam, Owner, to_list, to_map
 
 _MAX_VERSIONS = 5
 
 
-class ManagedPolicy(Tagged):
+class ManagedPolicy(InIam):
     kind = "IAM policy"
     computed = ()
     fields = (Field("document", same=same_policy), TAGS)

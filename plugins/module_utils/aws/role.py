@@ -10,7 +10,7 @@ from ..core.fields import Field, contained
 from ..core.parallel import together
 from ..core.resource import Tenure
 from .policy import principals, same_policy
-from .tags import TAGS, Owner, Tagged, to_list, to_map
+from .tags import TAGS, InIam, Owner, to_list, to_map
 
 MAX_NAME = 64
 
@@ -27,7 +27,7 @@ def _same_inline(wanted: Doc, live: Doc | None) -> bool:
     return all(same_policy(policy, (live or {}).get(name)) for name, policy in wanted.items())
 
 
-class Role(Tagged):
+class Role(InIam):
     """`inline_policies` maps names to documents. An empty document removes that policy."""
 
     kind = "IAM role"

@@ -10,29 +10,36 @@ from .vpc import delete_when_free
 
 SECURITY_GROUP = Ec2Type("security-group", "describe_security_groups", "SecurityGroups", "GroupId", "group-id")
 
+_OURS = "rosette"  # the description of the rules that we add
+
 
 def rule(protocol: str, port: int | str, source: str) -> str:
     """A rule as a plan shows it. The port may be a range or "all", and the source a CIDR or a group's id."""
     return f"{protocol} {port} from {source}"
 
 
-def rules_of(group: Doc) -> list[str]:
+def rules_of(group: Doc, description: str | None = None) -> list[str]:
+    """All, or only those with a description."""
     rules = []
     for permission in group.get("IpPermissions", ()):
         protocol, low, high = permission["IpProtocol"], permission.get("FromPort"), permission.get("ToPort")
         port = "all" if protocol == "-1" or low == -1 else low if low == high else f"{low}-{high}"
-        sources = [item["CidrIp"] for item in permission.get("IpRanges", ())]
-        sources += [item["GroupId"] for item in permission.get("UserIdGroupPairs", ())]
+        origins = [*permission.get("IpRanges", ()), *permission.get("UserIdGroupPairs", ())]
+        sources = [
+            item.get("CidrIp") or item["GroupId"] for item in origins if description in (None, item.get("Description"))
+        ]
         rules += [rule("all" if protocol == "-1" else protocol, port, source) for source in sources]
     return sorted(rules)
 
 
-def _permission(text: str) -> Doc:
+def _permission(text: str, **more: str) -> Doc:
     protocol, port, _word, source = text.split(" ", 3)
     low, _dash, high = port.partition("-")
     ports = {"FromPort": -1, "ToPort": -1} if port == "all" else {"FromPort": int(low), "ToPort": int(high or low)}
     origin = (
-        {"UserIdGroupPairs": [{"GroupId": source}]} if source.startswith("sg-") else {"IpRanges": [{"CidrIp": source}]}
+        {"UserIdGroupPairs": [{"GroupId": source, **more}]}
+        if source.startswith("sg-")
+        else {"IpRanges": [{"CidrIp": source, **more}]}
     )
     return {"IpProtocol": "-1", **origin} if protocol == "all" else {"IpProtocol": protocol, **ports, **origin}
 
@@ -48,7 +55,10 @@ class SecurityGroup(Ec2Resource):
     )
 
     def values(self, live: Doc) -> Doc:
-        return super().values({**live, "ingress": rules_of(live)})
+        return super().values({**live, "ingress": self.rules(live)})
+
+    def rules(self, live: Doc) -> list[str]:
+        return rules_of(live)
 
     def create(self, values: Doc) -> Doc:
         params = {"GroupName": self.name, "Description": values["description"], "VpcId": values["vpc_id"]}
@@ -56,8 +66,8 @@ class SecurityGroup(Ec2Resource):
 
     def update(self, live: Doc, changes: Doc) -> None:
         if "ingress" in changes:
-            wanted, present = set(changes["ingress"]), set(rules_of(live))
-            if added := [_permission(text) for text in sorted(wanted - present)]:
+            wanted, present = set(changes["ingress"]), set(self.rules(live))
+            if added := [_permission(text, Description=_OURS) for text in sorted(wanted - present)]:
                 params = {"GroupId": live["id"], "IpPermissions": added}
                 self.aws.change(
                     "ec2", "authorize_security_group_ingress", done=["InvalidPermission.Duplicate"], **params
@@ -68,3 +78,12 @@ class SecurityGroup(Ec2Resource):
 
     def delete(self, live: Doc) -> None:
         delete_when_free(self, "delete_security_group", live["VpcId"], GroupId=live["id"])
+
+
+class SharedGroup(SecurityGroup):
+    """One that others may open further. Their rules are not drift, and stay."""
+
+    def rules(self, live: Doc) -> list[str]:
+        return sorted(
+            {*rules_of(live, _OURS), *(text for text in rules_of(live) if text in self.wanted.get("ingress", ()))}
+        )

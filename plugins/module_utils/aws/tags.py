@@ -12,6 +12,7 @@ from .session import Aws
 
 CLUSTER_TAG = "rosette:cluster"
 RESOURCE_TAG = "rosette:resource"
+REGION_TAG = "rosette:region"
 
 # Tags are only ever added: ROSA and other owners put their own on our resources.
 TAGS = Field("tags", same=contained)
@@ -44,6 +45,17 @@ class Tagged(Resource):
 
     def owns(self, live: Doc) -> bool:
         return self.owner.marked(live["tags"])
+
+
+class InIam(Tagged):
+    """IAM is global, and a cluster of the same name may run in another region under another organisation."""
+
+    def __init__(self, owner: Owner, name: str, purpose: str, wanted: Options | None = None) -> None:
+        super().__init__(owner, name, purpose, wanted)
+        self.wanted["tags"][REGION_TAG] = owner.aws.region
+
+    def owns(self, live: Doc) -> bool:
+        return super().owns(live) and live["tags"].get(REGION_TAG, self.aws.region) == self.aws.region
 
 
 def to_list(tags: Mapping[str, str], key: str = "Key", value: str = "Value") -> list[Doc]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from ..aws import footprint
 from ..aws.ec2 import Holdings, describe
 from ..aws.footprint import DISCOVERY_TAG, AddedTags, EndpointAccess, LeftoverEndpoint, LeftoverGroup, cluster_tag
-from ..aws.security_group import SecurityGroup, rule
+from ..aws.security_group import SharedGroup, rule
 from ..aws.vpc import SUBNET
 from ..context import Context
 from ..core.documents import UNKNOWN, Doc, is_unknown
@@ -93,8 +93,8 @@ def remove_leftovers(context: Context, cluster_id: str, *, cluster_lives: bool, 
             run.remove(AddedTags(aws, f"subnet {subnet['id']}", subnet, {"tags": tags}))
 
 
-def _api_group(context: Context, wanted: Doc) -> SecurityGroup:
-    return SecurityGroup(Holdings(context.owner, context.seen), "api-access", wanted)
+def _api_group(context: Context, wanted: Doc) -> SharedGroup:
+    return SharedGroup(Holdings(context.owner, context.seen), "api-access", wanted)
 
 
 def _appeared(context: Context, cluster_id: str, what: str, look: Callable[[], list[Doc]]) -> Doc:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from ..aws.ec2 import Holdings, describe
 from ..aws.efs import FileSystem, MountTarget, mount_targets
-from ..aws.security_group import SecurityGroup, rule
+from ..aws.security_group import SharedGroup, rule
 from ..aws.vpc import SUBNET, summary
 from ..context import Context
 from ..core.documents import Doc, Options
 from ..core.errors import Failure
-from .omitted import leave_omitted
+from .omitted import leave_granted
 
 _NFS_PORT = 2049
 
@@ -23,7 +23,7 @@ def present(context: Context, options: Options) -> Doc:
     sources = options.get("private_subnet_cidrs") or [subnet["cidr"] for subnet in subnets]
     ingress = sorted(rule("tcp", _NFS_PORT, source) for source in sources)
     nfs = _group(context, {"vpc_id": subnets[0]["vpc_id"], "description": "NFS to the file system", "ingress": ingress})
-    leave_omitted(context, nfs, options, {"ingress": "private_subnet_cidrs"})
+    leave_granted(context, nfs, options, "ingress", "private_subnet_cidrs")
     group = run.ensure(nfs)
     listed = mount_targets(aws, live["FileSystemId"])
     run.ensure_all(
@@ -55,8 +55,8 @@ def absent(context: Context, options: Options) -> None:
     context.run.retire(file_system, destroy_data=bool(options.get("destroy_data")))
 
 
-def _group(context: Context, wanted: Doc) -> SecurityGroup:
-    return SecurityGroup(Holdings(context.owner, context.seen), "efs", wanted)
+def _group(context: Context, wanted: Doc) -> SharedGroup:
+    return SharedGroup(Holdings(context.owner, context.seen), "efs", wanted)
 
 
 def _look_up(context: Context, subnet_ids: list[str]) -> list[Doc]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
+
 from ..aws.kms import Alias, Key
 from ..context import Context
 from ..core.documents import Doc, Options
@@ -31,11 +33,12 @@ def present(context: Context, options: Options) -> Doc:
     return {"kms_key_arns": arns}
 
 
-def absent(context: Context, options: Options) -> None:
+def absent(context: Context, options: Options, users: Callable[[], Mapping[str, str]] = dict) -> None:
+    """`users` names another cluster for each key that one is encrypted with."""
     destroy_data = options.get("destroy_data") is not False
     keys = [Key(context.owner, use) for use in USES]
     for key, live in zip(keys, each(Key.read, keys), strict=True):
         key.deletion_window = options.get("kms_key_deletion_window") or key.deletion_window
-        if destroy_data and live is not None and key.owns(live):
+        if destroy_data and live is not None and key.owns(live) and live["Arn"] not in users():
             context.run.remove(Alias(key))  # first: a key without its alias is still found by its tags
-        context.run.retire(key, destroy_data=destroy_data)
+        context.run.retire(key, destroy_data=destroy_data, used_by=lambda found: users().get(found["Arn"]))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
+
 from ..aws.bucket import NO_PUBLIC_ACCESS, Bucket
 from ..aws.log_group import LogGroup
 from ..aws.policy import allow, document
@@ -14,6 +16,7 @@ from .omitted import leave_omitted
 # The names that the user chose for what we made, so that a destroy finds them when the inventory no longer does.
 CONCERN = "logs"
 
+_RETENTION_DAYS = 30
 _CENTRAL_ROLE = "arn:aws:iam::859037107838:role/ROSA-CentralLogDistributionRole-241c1a86"
 _BUCKET, _GROUP = "control_plane_log_s3_bucket_name", "control_plane_log_cloudwatch_log_group_name"
 
@@ -42,6 +45,10 @@ def present(context: Context, options: Options) -> Doc:
     leave_omitted(context, bucket, options, {"policy": "control_plane_log_principal_arn"})
     retention = {"retention_days": options.get("control_plane_log_cloudwatch_retention_days")}
     group = LogGroup(context.owner, naming.log_group_name(options), "log-group", retention)
+    if to_s3:
+        _default_retention(bucket, is_new=lambda live: not live["policy"])
+    if to_cloudwatch:
+        _default_retention(group, is_new=lambda live: not (live.get("retentionInDays") or live.get("storedBytes")))
     wanted: dict[Resource, object] = {bucket: to_s3, group: to_cloudwatch}
     for resource, option in ((bucket, _BUCKET), (group, _GROUP)):
         resource.name_option, resource.tenure = option, Tenure.NAMED if options.get(option) else Tenure.DERIVED
@@ -56,7 +63,14 @@ def present(context: Context, options: Options) -> Doc:
     return {"bucket_name": bucket.name if to_s3 else None, "log_group_name": group.name if to_cloudwatch else None}
 
 
-def absent(context: Context, options: Options) -> None:
+def _default_retention(resource: Resource, is_new: Callable[[Doc], bool]) -> None:
+    """Only where no log can be lost by it. `is_new` tells one that a stopped run had only begun."""
+    if "retention_days" not in resource.wanted and ((live := resource.read()) is None or is_new(live)):
+        resource.wanted["retention_days"] = _RETENTION_DAYS
+
+
+def absent(context: Context, options: Options, users: Callable[[], Mapping[str, str]] = dict) -> None:
+    """`users` names another cluster for each destination that one forwards to."""
     destroy_data, noted, owner = options.get("destroy_data") is not False, context.record.get(CONCERN), context.owner
     buckets = {_derived_bucket(context), *noted.get(Bucket.kind, ()), *filter(None, [options.get(_BUCKET)])}
     groups = {
@@ -68,8 +82,12 @@ def absent(context: Context, options: Options) -> None:
         *(Bucket(owner, name, "log-bucket") for name in sorted(buckets)),
         *(LogGroup(owner, name, "log-group") for name in sorted(groups)),
     ]
-    context.run.for_all(lambda resource: context.run.retire(resource, destroy_data=destroy_data), resources)
-    if destroy_data and not context.run.planning:
+
+    def retire(resource: Resource) -> None:
+        context.run.retire(resource, destroy_data=destroy_data, used_by=lambda live: users().get(resource.name))
+
+    context.run.for_all(retire, resources)
+    if not (context.run.outcome.kept or context.run.planning):
         context.record.put(CONCERN, {})
 
 

@@ -6,7 +6,7 @@ from ..aws import quotas
 from ..aws.ec2 import Holdings, purpose_of
 from ..aws.endpoints import ENDPOINT, FLOW_LOG, GATEWAY_SERVICES, Endpoint, FlowLog, service_name, service_zones
 from ..aws.routing import ADDRESS, NAT, ROUTE_TABLE, Address, NatGateway, RouteTable
-from ..aws.security_group import SECURITY_GROUP, SecurityGroup, rule
+from ..aws.security_group import SECURITY_GROUP, SharedGroup, rule
 from ..aws.vpc import GATEWAY, SUBNET, VPC, InternetGateway, Subnet, summary
 from ..context import Context
 from ..core.documents import Doc, Options
@@ -55,7 +55,7 @@ def absent(context: Context, options: Options) -> None:
     run.remove_all(RouteTable.all_of(holdings))
     run.remove_all(InternetGateway.all_of(holdings))
     run.remove_all(Subnet.all_of(holdings))
-    run.remove_all(SecurityGroup.all_of(holdings, "endpoints"))
+    run.remove_all(SharedGroup.all_of(holdings, "endpoints"))
     run.remove_all(ClusterVpc.all_of(holdings))
 
 
@@ -123,7 +123,7 @@ def _endpoints(
             "description": "HTTPS to the VPC endpoints",
             "ingress": [rule("tcp", 443, layout.cidr)],
         }
-        group = run.ensure(SecurityGroup(holdings, "endpoints", wanted))
+        group = run.ensure(SharedGroup(holdings, "endpoints", wanted))
         for service, zones in sorted(interfaces.items()):
             subnet_ids = [subnet["id"] for zone, subnet in private.items() if zone in zones]
             placements[service] = {"subnet_ids": subnet_ids, "security_group_ids": [group["id"]], "private_dns": True}

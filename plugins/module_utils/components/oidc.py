@@ -13,6 +13,9 @@ from . import oidc_issuer
 
 CONCERN = "oidc"
 
+# On a provider of ours whose config is not. Otherwise the provider vouches for the config when the record is lost.
+_BORROWED_CONFIG = {"rosette:borrowed-config": "true"}
+
 
 def present(context: Context, options: Options) -> Doc:
     """`live_oidc_config_id` is the cluster's own, which outranks the record and survives its loss."""
@@ -37,6 +40,8 @@ def present(context: Context, options: Options) -> Doc:
     provider = OidcProvider(context.owner, live["issuer_url"], thumbprint)
     # A config that was given may have no provider in this account yet.
     provider.tenure = Tenure.BORROWED if options.get("create_oidc") is False else Tenure.NAMED
+    if given and given != context.record.get(CONCERN).get("id") and provider.read() is None:
+        provider.wanted["tags"] |= _BORROWED_CONFIG
     if not (given and live["id"] == UNKNOWN):
         context.run.ensure(provider)
     return {"oidc_config_id": live["id"], "oidc_endpoint_url": live["issuer_url"], "oidc_provider_arn": provider.arn}
@@ -53,8 +58,9 @@ def absent(context: Context, options: Options) -> None:
             run.outcome.kept.append(f"{config} and its provider, which {', '.join(users)} also uses")
             return
         provider = OidcProvider(context.owner, live["issuer_url"])
-        has_our_provider = (found := provider.read()) is not None and provider.owns(found)
-        is_ours = config_id == noted or (config_id != given and has_our_provider)
+        found = provider.read()
+        made_with_it = found is not None and provider.owns(found) and not _BORROWED_CONFIG.keys() & found["tags"].keys()
+        is_ours = config_id == noted or (config_id != given and made_with_it)
         if is_ours and not run.planning:  # once the provider is gone, nothing else says so
             config.keep(config_id)
         run.remove(provider)

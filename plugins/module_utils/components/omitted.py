@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import Any
 
+from ..aws.policy import canonical
 from ..context import Context
 from ..core.documents import Options
 from ..core.resource import Resource
@@ -16,3 +18,21 @@ def leave_omitted(context: Context, resource: Resource, options: Options, shaped
         values = resource.values(live)
         for field in filter(values.get, omitted):
             del resource.wanted[field]
+
+
+def leave_granted(context: Context, resource: Resource, options: Options, field: str, option: str) -> None:
+    """The same for access that an option granted. A role reports it as undeclared, and only a prune takes it away."""
+    if not context.in_role:
+        leave_omitted(context, resource, options, {field: option})
+    elif options.get(option) is None and not context.run.prune and field in resource.wanted:
+        live, wanted = resource.read(), resource.wanted[field]
+        if live is not None and _grants(resource.values(live)[field]) - _grants(wanted):
+            del resource.wanted[field]
+            context.run.outcome.undeclared.append(f"what `{option}` granted through {resource}")
+
+
+def _grants(value: Any) -> set[str]:
+    """Of a list of rules, or of inline policies by name."""
+    if isinstance(value, Mapping):
+        return {statement for policy in value.values() for statement in canonical(policy)}
+    return set(value or ())

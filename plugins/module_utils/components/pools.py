@@ -86,7 +86,8 @@ class Pools:
         unwanted += [
             (self._pool(Declared(name, {}), pool), None) for name in sorted(undeclared) for pool in self.live(name)
         ]
-        if self.options.get("wait") is not False or replaced:
+        # Until the user installs a CNI, no node of a cluster without one gets ready.
+        if replaced or not (self.options.get("wait") is False or self.api.cluster.no_cni):
             self._await_nodes()
         for pool, wanted in [*((old, False) for old in replaced), *unwanted]:
             self._remove(pool, wanted)
@@ -189,8 +190,7 @@ class Pools:
         return _untainted(after) - _untainted(live)
 
     def _await_nodes(self) -> None:
-        cluster = self.api.cluster
-        if not cluster.hosted or cluster.no_cni:  # Classic's pools have no status, and without a CNI no node is ready
+        if not self.api.cluster.hosted:  # Classic's pools have no status
             return
 
         def lacking(pools: Iterable[Doc]) -> str | None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from ..aws.managed_policy import ManagedPolicy
 from ..aws.policy import listed
 from ..aws.role import Role
-from ..aws.tags import CLUSTER_TAG, RESOURCE_TAG, Tagged
+from ..aws.tags import CLUSTER_TAG, RESOURCE_TAG, InIam
 from ..core.documents import Doc, Options, dig, merged
 from ..core.resource import Tenure
 from ..ocm.versions import satisfies
@@ -31,7 +31,7 @@ def external_id_of(trust: Options) -> str | None:
     return ids[0] if ids else None
 
 
-class _Shareable(Tagged):
+class _Shareable(InIam):
     """With a prefix that the user chose, one that we made for another cluster is ours too."""
 
     shared_fields: tuple[str, ...] = ()  # what every cluster that shares it may change
@@ -47,7 +47,7 @@ class _Shareable(Tagged):
         if has and VERSION_TAG in tags and (satisfies(tags[VERSION_TAG], has) or "rosa_hcp_policies" in tags):
             tags[VERSION_TAG] = has
         self.wanted["tags"] = tags
-        if self.owns(live) and not self.owner.marked(live["tags"]):
+        if self.owns(live) and not super().owns(live):
             kept = {option: value for option, value in self.wanted.items() if option in self.shared_fields}
             self.wanted = {**kept, "tags": {key: value for key, value in tags.items() if key == VERSION_TAG}}
 

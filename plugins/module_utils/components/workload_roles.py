@@ -13,17 +13,16 @@ from ..context import Context
 from ..core.documents import Doc, Options
 from . import naming
 from .log_destination import log_principal
-from .omitted import leave_omitted
+from .omitted import leave_granted, leave_omitted
 from .rosa_iam import RED_HAT_MANAGED
 
 INLINE_POLICY = "rosette"
+_GRANTED_BY = {"cert_manager": "aws_private_ca_arn", "secrets_manager": "additional_secrets"}
 _SHAPED_BY = {
     "log_distribution": {
         "trust": "control_plane_log_principal_arn",
         "inline_policies": "control_plane_log_cloudwatch_log_group_name",
     },
-    "cert_manager": {"inline_policies": "aws_private_ca_arn"},
-    "secrets_manager": {"inline_policies": "additional_secrets"},
 }
 
 
@@ -156,6 +155,8 @@ def _role(context: Context, options: Options, workload: Workload) -> Role:
     wanted = _wanted(context.aws, options, workload) if _is_wanted(options, workload) else {}
     role = Role(context.owner, name, f"{workload.purpose.replace('_', '-')}-role", wanted)
     role.boundary_option = "custom_permissions_boundary"
+    if option := _GRANTED_BY.get(workload.purpose):
+        leave_granted(context, role, options, "inline_policies", option)
     leave_omitted(context, role, options, _SHAPED_BY.get(workload.purpose, {}))
     if wanted and options.get(workload.arn_option):
         role.borrow(options[workload.arn_option], workload.arn_option)

@@ -104,12 +104,19 @@ class Run:
             self.outcome.undeclared.append(str(resource))
         return None
 
-    def retire(self, resource: Resource, *, destroy_data: bool) -> None:
-        """Something that holds data goes only when the user asks for just that."""
-        if destroy_data:
-            self.remove(resource)
-        elif (live := resource.read()) is not None and self.manages(resource, live):
+    def retire(
+        self, resource: Resource, *, destroy_data: bool, used_by: Callable[[Doc], str | None] = _nothing
+    ) -> None:
+        """Something that holds data goes only when the user asks for just that, and no other cluster needs it."""
+        live = resource.read()
+        if live is None or not self.manages(resource, live):
+            return
+        if not destroy_data:
             self.outcome.kept.append(str(resource))
+        elif user := used_by(live):
+            self.outcome.kept.append(f"{resource}, which {user} also uses")
+        else:
+            self.remove(resource)
 
     def ensure_all(self, resources: Iterable[Resource]) -> list[Doc]:
         return self.for_all(self.ensure, resources)

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import asdict
 
-from ..aws.bastion import INSTANCE
-from ..aws.ec2 import Holdings, normalised, purpose_of, state_of
+from ..aws.ec2 import INSTANCE, Holdings, normalised, purpose_of, state_of
 from ..aws.quotas import VCPUS, check_quota
 from ..aws.routing import WithToken
 from ..aws.tags import TAGS, to_list

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 
-from ..aws.ec2 import Holdings
 from ..aws.record import RecordRest
-from ..aws.vpc import SUBNET
 from ..components import (
     account_roles,
     cluster,
@@ -25,22 +23,23 @@ from ..components import (
 from ..context import Context
 from ..core.documents import Doc, Options, dig
 from ..core.errors import Failure
-from ..ocm.client import segment
 from ..rules import common
-from . import bootstrap, survey
+from . import bootstrap, neighbours, survey
 from .procedure import Conclusion, Postponed, Procedure, Site, Step
 from .survey import live_cluster
 
-_CLUSTER_TAG_PREFIX = "kubernetes.io/cluster/"
 _KEPT_WITH_DATA = (dns_domain.CONCERN, log_destination.CONCERN)
 
 
 def remains(site: Site) -> Doc:
     """The cluster's own names for its roles outrank the inventory's, and after it is gone, the record has them."""
-    live, noted = live_cluster(site), site.record.get(survey.CONCERN)
+    noted = site.record.get(survey.CONCERN)
     facts = site.out["survey"]["facts"] or noted.get("facts", {})
     settings = survey.own_facts(site.options, facts)
-    return {"ids": list(dict.fromkeys([*noted.get("ids", ()), *([live.id] if live else [])])), "settings": settings}
+    document = cluster.find_here(site, site.options["cluster_name"])
+    if document is None:
+        neighbours.require_no_nodes(site)
+    return {"ids": survey.ids_with(noted, document), "settings": settings}
 
 
 def restore_roles(site: Site) -> None:
@@ -78,23 +77,22 @@ def remove_leftovers(site: Site) -> None:
 
 
 def remove_network(site: Site) -> None:
-    subnets = Holdings(site.owner, site.seen).of(SUBNET)
-    tagged = {
-        key.removeprefix(_CLUSTER_TAG_PREFIX)
-        for subnet in subnets
-        for key in subnet["tags"]
-        if key.startswith(_CLUSTER_TAG_PREFIX)
-    }
-    guests = filter(
-        None,
-        (site.ocm.find(f"/clusters/{segment(other)}") for other in sorted(tagged - set(site.out["remains"]["ids"]))),
-    )
-    if names := [guest["name"] for guest in guests]:
-        site.run.outcome.kept.append(
-            f"the network, because {', '.join(names)} runs in it. Run destroy again when that is gone"
-        )
+    if guests := neighbours.network_guests(site, site.out["remains"]["ids"]):
+        site.run.outcome.kept.append(f"the network, because {guests} runs in it. Run destroy again when that is gone")
     else:
         network.absent(site, site.options)
+
+
+def remove_logs(site: Site) -> Doc:
+    log_destination.absent(
+        site, site.options, users=lambda: site.seen.get("log users", lambda: neighbours.log_users(site))
+    )
+    return {"kept": bool(site.run.outcome.kept)}
+
+
+def remove_keys(site: Site) -> Doc:
+    kms_keys.absent(site, site.options, users=lambda: neighbours.key_users(site))
+    return {"kept": bool(site.run.outcome.kept)}
 
 
 def remove_ocm_role(site: Site) -> None:
@@ -112,6 +110,7 @@ def remove_domain(site: Site) -> None:
 def remove_record(site: Site) -> None:
     """Last, so that a destroy that stops can go on. What describes something kept stays with it."""
     kept = [] if site.options["destroy_data"] else list(_KEPT_WITH_DATA)
+    kept += [log_destination.CONCERN] if site.out["remove_logs"]["kept"] else []
     kept += [oidc.CONCERN] if site.out["remove_oidc"].get("kept") else []
     concerns = [concern for concern in site.record.concerns() if concern not in kept]
     site.run.remove(RecordRest(site.record, sorted(concerns, key=lambda concern: concern == survey.CONCERN)))
@@ -160,7 +159,7 @@ _GONE = ("remove_leftovers",)
 _STEPS = (
     *CLUSTER_STEPS,
     Step("remove_dns_domain", "cluster", remove_domain, _GONE),
-    Step("remove_logs", "cluster", _removing(log_destination.absent), _GONE),
+    Step("remove_logs", "cluster", remove_logs, _GONE),
     Step("remove_credentials", "cluster", _removing(credentials.absent), _GONE),
     Step("remove_efs", "efs", _removing(efs.absent), _GONE),
     Step("remove_bastion", "network", bootstrap.remove_bastion, _GONE),
@@ -170,7 +169,7 @@ _STEPS = (
     Step("remove_oidc", "iam", _removing(oidc.absent), ("remove_operator_roles", "remove_workload_roles")),
     Step("remove_account_roles", "iam", _removing(account_roles.absent), ("remove_oidc",)),
     Step("remove_ocm_role", "iam", remove_ocm_role, _GONE),
-    Step("remove_keys", "iam", _removing(kms_keys.absent), ("remove_efs",)),
+    Step("remove_keys", "iam", remove_keys, ("remove_efs",)),
 )
 _RECORD = Step(
     "remove_record",

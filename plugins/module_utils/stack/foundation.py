@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..components import (
     account_roles,
+    cluster,
     eligibility,
     kms_keys,
     naming,
@@ -13,12 +14,16 @@ from ..components import (
     operator_roles,
     workload_roles,
 )
+from ..core.compare import compare
 from ..core.documents import Doc
 from ..core.errors import Failure, ServiceError
+from ..ocm.cluster import Cluster
 from ..ocm.versions import satisfies
 from ..rules.inventory import kind_problems
 from .procedure import Site
 from .survey import live_cluster
+
+_CLUSTER_IDENTITY = ("oidc_config_id", "trust_policy_external_id", "kms_key_arn")
 
 
 def eligible(site: Site) -> Doc:
@@ -34,6 +39,11 @@ def eligible(site: Site) -> Doc:
         raise Failure(
             f"`hosted_control_plane`: {live.name} is {'HCP' if live.hosted else 'Classic'}, which is fixed at creation."
         )
+    # Role iam may run without role cluster, and must not point a running cluster's roles at anything else.
+    identity_options = {option: site.options.get(option) for option in _CLUSTER_IDENTITY}
+    if document := cluster.find_here(site, live.name):
+        resource = Cluster(site.ocm, live.name, document, identity_options, hosted=live.hosted)
+        site.run.refuse(*compare(resource, document).problems)
     return {"role_version": wanted if wanted and not satisfies(wanted, live.version) else live.version}
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from ..aws.ec2 import Holdings
 from ..aws.endpoints import ENDPOINT
 from ..aws.routing import NAT
-from ..components import bastion, cluster, pool_sizes
+from ..components import bastion, cluster, dns_domain, pool_sizes
 from ..components.connect import api_of
 from ..components.pools import Declared, Pools
 from ..components.sleep_state import DELETE_CLUSTER, Asleep, SleepNote, sleep_state
@@ -38,7 +38,19 @@ _CARRIED_OVER = (
     "host_prefix",
     "channel",
     "channel_group",
+    "aws_billing_account_id",
+    "kms_key_arn",
+    "etcd_kms_key_arn",
+    "trust_policy_external_id",
+    "termination_handler_queue_url",
+    "aws_additional_allowed_principals",
+    "aws_additional_compute_security_group_ids",
+    "aws_additional_infra_security_group_ids",
+    "aws_additional_control_plane_security_group_ids",
+    "disable_workload_monitoring",
 )
+# These cannot be read back or may hold a password, so the record cannot carry them.
+_MUST_BE_DECLARED = ("http_proxy", "https_proxy", "additional_trust_bundle", "registry_config", "shared_vpc")
 
 
 def _deletes(options: Options) -> bool:
@@ -111,6 +123,9 @@ def _check_rebuild(site: Site, pools: Pools) -> None:
             f"`sleep_mode`: OCM no longer installs {live.version}, so a wake could not rebuild {live.name}. "
             "Upgrade it first, or use scale_down."
         )
+    has = {option.split(".")[0] for option, value in _values(site, live).items() if value and "allowlist" not in option}
+    for option in (option for option in _MUST_BE_DECLARED if option in has and options.get(option) is None):
+        run.refuse(f"`{option}`: {live.name} has it and the inventory does not, so a wake would lose it. Declare it.")
     declared = {item["name"] for item in options.get("machine_pools") or ()}
     if lost := [name for name in pools.names() if name not in declared and not DEFAULT_NAME.fullmatch(name)]:
         run.warn(f"`machine_pools`: does not declare {', '.join(lost)}, which a wake will not bring back.")
@@ -118,13 +133,21 @@ def _check_rebuild(site: Site, pools: Pools) -> None:
         run.outcome.notes.append("The cluster has no reserved DNS domain, so it wakes with new addresses.")
 
 
+def _values(site: Site, live: ClusterRef) -> Doc:
+    document = cluster.find_here(site, live.name) or {}
+    return Cluster(site.ocm, live.name, document, {}, hosted=live.hosted).values(document)
+
+
 def _carried_over(site: Site, pools: Pools) -> Doc:
     if not _deletes(site.options):
         return {}
-    ref = pools.api.cluster
-    document = cluster.find_here(site, ref.name) or {}
-    values = Cluster(site.ocm, ref.name, document, {}, hosted=ref.hosted).values(document)
+    values = _values(site, pools.api.cluster)
     settings = {option: values[option] for option in _CARRIED_OVER if values.get(option) or option == "private"}
+    # Keys of ours that the inventory still asks for are found again, and stay ours.
+    made = {"kms_key_arn": site.options.get("create_kms_keys"), "etcd_kms_key_arn": site.options.get("etcd_encryption")}
+    settings = {option: value for option, value in settings.items() if not made.get(option)}
+    if site.options.get("enable_persistent_dns_domain") and not site.record.get(dns_domain.CONCERN):
+        settings["base_dns_domain"] = values["base_dns_domain"]  # the record has lost it
     defaults = [pools.described(name) for name in pools.names() if DEFAULT_NAME.fullmatch(name)]
     for option in ("instance_type", "disk_size"):
         if len(found := {pool.get(option) for pool in defaults}) == 1:

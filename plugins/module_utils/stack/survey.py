@@ -111,10 +111,14 @@ def awake(site: Site) -> None:
         raise Postponed(f"{site.options['cluster_name']} is asleep until the wake playbook has run to its end")
 
 
-def note_cluster(site: Site, live: Doc) -> None:
+def ids_with(noted: Options, live: Doc | None) -> list[str]:
     """Earlier ids stay, so that a destroy also clears what a cluster deleted by hand left behind."""
-    noted = site.record.get(CONCERN)
-    ids = list(dict.fromkeys([*noted.get("ids", ()), live["id"]]))[-20:]
+    own = [live.get("infra_id"), live["id"]] if live else []  # Classic tags its things with the first
+    return list(dict.fromkeys(filter(None, [*noted.get("ids", ()), *own])))[-20:]
+
+
+def note_cluster(site: Site, live: Doc) -> None:
+    ids = ids_with(site.record.get(CONCERN), live)
     site.record.put(
         CONCERN, {"ids": ids, "organization": site.out["ocm_login"]["organization"], "facts": facts_of(live)}
     )

@@ -782,9 +782,10 @@ argument_specs:
         description: A prefix for the keys.
         type: str
       rosa_control_plane_log_s3_retention_days:
-        description: Days to keep logs in a bucket of ours. 0 or null keeps them for ever.
+        description: >-
+          Days to keep logs in a bucket of ours. 0 or null keeps them for ever.
+          30 at creation if not given.
         type: int
-        default: 30
       rosa_control_plane_log_cloudwatch_enabled:
         description: Forward to CloudWatch.
         type: bool
@@ -803,9 +804,10 @@ argument_specs:
         description: The log group, which is borrowed if it exists. CLUSTER-control-plane-logs if not given.
         type: str
       rosa_control_plane_log_cloudwatch_retention_days:
-        description: Days to keep logs in a log group of ours. 0 keeps them for ever.
+        description: >-
+          Days to keep logs in a log group of ours. 0 keeps them for ever.
+          30 at creation if not given.
         type: int
-        default: 30
   destroy:
     short_description: Delete the cluster and what it leaves behind
     description: Runs before the network and the IAM roles go, since the uninstall needs them.
