@@ -50,7 +50,7 @@ def is_explained(request, text):
     name = S3_ACTIONS.get(request.action, request.action) if request.service == "s3" else request.action
     action = f"{IAM_PREFIXES.get(request.service, request.service)}:{name}"
     sent = json.dumps(request.body, default=str)
-    for before, subject in re.findall(rf"(.*)AWS refused {action} on (.*?): (?:AccessDenied|Unauthorized)", text):
+    for before, subject in re.findall(rf"(.*)AWS refused {action} on (.*?): (?:AccessDenied|Unauthorized|403)", text):
         words = re.findall(r"[\w./:-]{4,}", subject)
         if any(word in sent for word in words) or "demo" in before:
             return True
