@@ -87,7 +87,7 @@ def test_the_requests_of_every_client_have_timeouts(box, monkeypatch):
     monkeypatch.setattr(HTTPConnectionPool, "_make_request", watched)
     site({**SMALL, "aws_assume_role_arn": role}, check=True)
     context = Context(HERE)
-    context.aws.create("logs", "create_log_group", logGroupName="demo")
+    context.aws.create("logs", "create_log_group", logGroupName="demo", tags=context.owner.tags("logs"))
     context.ocm.post("/oidc_configs", {"managed": True})
 
     assert {"AssumeRole", "CreateLogGroup"} <= {request.action for request in box.log.requests}

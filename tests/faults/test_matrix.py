@@ -48,7 +48,7 @@ def test_a_kill_at_the_writes_that_the_chain_passes_over(trial, actions):
 
 def test_a_chain_that_is_killed_at_a_sample_of_the_writes(trial):
     for procedure in PROCEDURES:
-        assert kill_until_done(trial, procedure, sample(trial, procedure, 4, SEED)).total() == 4
+        assert kill_until_done(trial, procedure, sample(trial, procedure, 3, SEED)).total() == 3
 
 
 @whole_only

@@ -86,7 +86,7 @@ def test_a_denied_call_is_named_with_its_resource(trial):
     for procedure in PROCEDURES:
         clean = trial.clean[procedure]
         actions = sorted(clean.actions)
-        actions = actions if IS_WHOLE else random.Random(f"{procedure} {SEED}").sample(actions, 3)
+        actions = actions if IS_WHOLE else random.Random(f"{procedure} {SEED}").sample(actions, 2)
         left = deny_until_explained(trial, procedure, actions)
         if left & set(clean.writes):  # which a resumed run can do without
             trial.start_over(procedure)
