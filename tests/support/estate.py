@@ -218,7 +218,9 @@ class Api:
         }
         if hosted:
             body |= {"hypershift": {"enabled": True}, "nodes": {"availability_zones": estate.zones[:zones]}}
-            body["aws"] |= {"billing_account_id": ACCOUNT, "subnet_ids": [*estate.private[:zones], estate.public]}
+            body["aws"]["subnet_ids"] = [*estate.private[:zones], estate.public]
+            if not estate.region.startswith("us-gov-"):
+                body["aws"]["billing_account_id"] = ACCOUNT
         else:
             body["multi_az"] = zones > 1
             instance_roles["master_role_arn"] = estate.arn("demo-ControlPlane-Role")
