@@ -4,6 +4,7 @@ import socket
 import time
 
 import pytest
+from botocore.retries.quota import RetryQuota
 from urllib3.connectionpool import HTTPConnectionPool
 from urllib3.response import HTTPResponse
 
@@ -108,6 +109,18 @@ def test_retry_after_cannot_hold_a_run_for_hours(box):
     retry = client.Ocm({})._repeatable.get_adapter("https://").max_retries.new()
     asked = [HTTPResponse(headers={"Retry-After": seconds}) for seconds in ("7", "86400")]
     assert list(map(retry.get_retry_after, asked)) == [7, 60]
+
+
+@pytest.mark.parametrize("fault", ["500", "reset", "throttle"])
+def test_a_read_keeps_its_ten_attempts_when_botocores_retry_quota_is_used_up(box, monkeypatch, fault):
+    monkeypatch.setattr(RetryQuota, "acquire", lambda *_: False)
+    aws = Context(HERE).aws
+    box.faults.add(fault, times=9)
+    assert aws.find("iam", "get_role", RoleName="demo") is None
+    box.faults.add(fault, times=10)
+    with pytest.raises(ServiceError):
+        aws.find("iam", "get_role", RoleName="demo")
+    assert len(box.log.requests) == 20
 
 
 def test_a_wait_and_a_retry_end(monkeypatch):

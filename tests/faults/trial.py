@@ -49,7 +49,8 @@ class Trial:
 
     def finish(self, procedure, **how):
         ended = self.run(procedure, **how)
-        assert (ended.killed, ended.error) == (False, "")
+        assert not ended.killed
+        assert not ended.error, ended.error
         return ended
 
     def start_over(self, procedure):
@@ -60,9 +61,10 @@ class Trial:
     def compare(self, procedure, unanswered=()):
         """With the clean run. Each unanswered write of an OIDC config or a DNS domain leaves one that is unused."""
         self.box.faults.clear()
-        assert differences(self.clean[procedure].contents, contents(self.box)) == []
+        found = differences(self.clean[procedure].contents, contents(self.box))
+        assert not found, "\n".join(found)
         new = sorted(set(unused(self.box)) - set(self.leftovers))
-        assert len(new) == sum(Counter(unanswered)[action] for action in _UNNAMED)
+        assert len(new) == sum(Counter(unanswered)[action] for action in _UNNAMED), new
         self.leftovers += new
         if procedure == "site":
             login = world.credentials(self.box)

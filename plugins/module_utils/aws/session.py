@@ -14,7 +14,7 @@ from typing import Any
 from ..core.documents import Doc, Options
 from ..core.errors import Failure, MissingLibrary, ServiceError, Uncertain
 from ..core.parallel import THREADS, Once
-from ..core.waiting import Progress, retrying, silence
+from ..core.waiting import Progress, poll_seconds, retrying, silence
 
 try:
     import boto3
@@ -29,6 +29,8 @@ else:
     HAS_BOTO3 = True
 
 MAX_PAGES = 1000
+
+_ATTEMPTS = 10  # at a call that is safe to resend
 
 _THROTTLED = re.compile(r"Throttl|RequestLimitExceeded|TooManyRequests|TooManyUpdates|SlowDown")
 _BUSY = re.compile(r"ConcurrentModification|OperationAborted|IncorrectFileSystemLifeCycleState")
@@ -229,7 +231,7 @@ class Aws:
     def _client(self, service: str, resend: bool) -> Any:
         def make() -> Any:
             config = Config(
-                retries={"mode": "standard", "total_max_attempts": 10 if resend else 1},
+                retries={"mode": "standard", "total_max_attempts": _ATTEMPTS if resend else 1},
                 connect_timeout=10,
                 read_timeout=60,
                 max_pool_connections=THREADS * 2,
@@ -240,6 +242,8 @@ class Aws:
                     client = self._session.client(service, config=config, **self._endpoint)
                 except ValueError as error:
                     raise Failure(f"Cannot address AWS {service}: {error}") from None
+            if resend:
+                client.meta.events.register_last("needs-retry", _resend_past_quota)
             if service == "sts":
                 # The first call of every run: a wrong address should not take ten rounds of backing off to report.
                 client.meta.events.register_first("needs-retry.sts", _give_up_unreachable)
@@ -298,6 +302,22 @@ def _core_session() -> Any:
     session = botocore.session.get_session()
     session.register_component("data_loader", _loader())
     return session
+
+
+def _resend_past_quota(
+    attempts: int, response: Any = None, caught_exception: Exception | None = None, **_: Any
+) -> float | None:
+    """The pause before another attempt, where botocore has declined one.
+
+    A client stops resending when it has used up a quota that only a success refills. Waiting out "not found" from a
+    flaky service uses it up, and then a single 500 would end the run.
+    """
+    if response is None:
+        passes = isinstance(caught_exception, exceptions.ConnectionError | exceptions.HTTPClientError)
+    else:
+        code = str(response[1].get("Error", {}).get("Code", ""))
+        passes = response[0].status_code in (429, 500, 502, 503, 504) or bool(_THROTTLED.search(code))
+    return poll_seconds() if passes and attempts < _ATTEMPTS else None
 
 
 def _give_up_unreachable(attempts: int, caught_exception: Exception | None = None, **_: Any) -> None:
