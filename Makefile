@@ -3,7 +3,7 @@ BIN := .venv/bin
 SANDBOX := $(BIN)/python -m sandbox run --
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: oldest sanity bench docs setup demo sandbox test faults lint pytest molecule
+.PHONY: lint-then-molecule oldest sanity bench docs setup demo sandbox test faults lint pytest molecule
 
 setup: .venv/installed
 
@@ -36,7 +36,12 @@ demo: setup
 sandbox: setup
 	$(SANDBOX) "$${SHELL:-sh}"
 
-test: lint pytest molecule
+# Many tests wait on a server, so two lanes and three workers keep two cores busy.
+test: setup oldest
+	$(MAKE) -j2 pytest lint-then-molecule
+
+lint-then-molecule: lint
+	$(MAKE) molecule
 
 lint: setup
 	$(BIN)/ruff check
@@ -45,7 +50,7 @@ lint: setup
 	$(BIN)/ansible-lint --profile production
 
 pytest: setup oldest
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 faults: setup
 	ROSETTE_FAULTS=all $(BIN)/pytest --numprocesses 2 --dist worksteal -rP tests/faults tests/unit/test_properties.py

@@ -10,6 +10,7 @@ from typing import Any
 from xml.sax.saxutils import escape
 
 from botocore.parsers import create_parser
+from moto.core import responses, utils
 from moto.core.parse import PROTOCOL_PARSERS
 from moto.core.request import Request, determine_request_protocol
 from moto.core.routing import get_service_router
@@ -55,6 +56,10 @@ _DENIED = {
 
 class Http(Request):
     from_wsgi_server = True
+
+
+# moto inspects a service's whole class on every request, and the answer never changes.
+vars(responses)["method_names_from_class"] = cache(utils.method_names_from_class)
 
 
 @dataclass

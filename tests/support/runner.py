@@ -55,10 +55,10 @@ def attempt(procedure, options, *, check=False, host="demo", role=None):
     played = Played(Outcome(), progress=progress)
     try:
         execution.preflight(inputs.problems, role)
+        _pass_on(execution)
         for step in chosen.steps:
-            execution.restore(json.loads(json.dumps(execution.to_json())))
-            if step.role != "preflight" and role in (None, step.role):
-                execution.take(step.name)
+            if step.role != "preflight" and role in (None, step.role) and execution.take(step.name).applied:
+                _pass_on(execution)
         execution.release()
         played.report = inputs.spell("\n".join(report_lines(execution)))
         played.outputs = chosen.conclude(execution.site.options, execution.outputs).outputs
@@ -67,6 +67,11 @@ def attempt(procedure, options, *, check=False, host="demo", role=None):
     played.outcome = execution.outcome()
     played.warnings = [inputs.spell(warning) for warning in played.outcome.warnings]
     return played
+
+
+def _pass_on(execution):
+    """From task to task, the state is JSON."""
+    execution.restore(json.loads(json.dumps(execution.to_json())))
 
 
 def play(procedure, options, **how):
