@@ -1,6 +1,7 @@
 """How a quiet run grows with the pools, and an audit with the fleet. Both add to the workload, once it is built."""
 
 import json
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,8 @@ def audits(box: Sandbox, ours: Contender, folder: Path) -> Iterator[str]:
     [original] = api.get(_CLUSTERS, headers=headers).get_json()["items"]
     region = yaml.safe_load(WORKLOAD.read_text())["rosa"]["hosts"]["bench"]["rosa_region"]
     variables = {"rosa_region": region, "rosa_adopt": True, "rosa_enable_efs": False, "rosa_report_dir": str(folder)}
+    # The shared subnets run out of tags, of which the simulator warns for each further cluster.
+    logging.getLogger("sandbox").setLevel(logging.ERROR)
     names: list[str] = []
     for count in (10, 100):
         while len(names) < count:

@@ -12,6 +12,7 @@ from urllib.request import Request, urlopen
 
 from sandbox.command import run_command
 from sandbox.environment import CONTROL_URL_VARIABLE, is_hidden
+from sandbox.sample_vpc import create_sample_vpc
 
 
 def run(options: argparse.Namespace) -> int:
@@ -28,6 +29,9 @@ def run(options: argparse.Namespace) -> int:
             box = stack.enter_context(sandbox)
         except OSError as error:
             sys.exit(f"sandbox: cannot start: {error}")
+        if options.existing_vpc:
+            vpc = create_sample_vpc(box.client("ec2"))
+            box.env |= {name.upper(): ",".join(vpc[name]) for name in ("private_subnet_ids", "public_subnet_ids")}
         threading.Thread(target=box.aws.warm_up, daemon=True).start()
         return run_command(options.command, box.environment())
 
@@ -73,6 +77,7 @@ def _parser() -> argparse.ArgumentParser:
     actions = parser.add_subparsers(required=True, metavar="ACTION")
 
     runner = actions.add_parser("run", help="run a command against a new, empty sandbox")
+    runner.add_argument("--existing-vpc", action="store_true", help="start with a VPC in us-east-1 to borrow")
     runner.add_argument("--ocm-port", type=_port, default=0, metavar="N", help="OCM's port (default: a free one)")
     runner.add_argument("--latency-ms", type=_milliseconds, default=0, metavar="N", help="delay every request")
     runner.add_argument("--log", type=Path, metavar="FILE", help="write each request as a JSON line, redacted")

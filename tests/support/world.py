@@ -7,6 +7,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from sandbox.sample_vpc import create_sample_vpc
 from tests.support.runner import ACCOUNT
 
 
@@ -55,31 +56,7 @@ def lose_record(box, name="demo", region="us-east-1"):
 
 def foreign_vpc(box, zones="abc", region="us-east-1", account=ACCOUNT):
     """Another team's VPC, fit for ROSA. Returns the options that borrow it."""
-    ec2 = box.client("ec2", region, account)
-    vpc_id = ec2.create_vpc(CidrBlock="10.1.0.0/16")["Vpc"]["VpcId"]
-    ec2.modify_vpc_attribute(VpcId=vpc_id, EnableDnsHostnames={"Value": True})
-    gateway = ec2.create_internet_gateway()["InternetGateway"]["InternetGatewayId"]
-    ec2.attach_internet_gateway(InternetGatewayId=gateway, VpcId=vpc_id)
-
-    def subnets(first, tag, target):
-        table = ec2.create_route_table(VpcId=vpc_id)["RouteTable"]["RouteTableId"]
-        ec2.create_route(RouteTableId=table, DestinationCidrBlock="0.0.0.0/0", **target)
-        ids = []
-        for number, zone in enumerate(zones, first):
-            subnet = ec2.create_subnet(VpcId=vpc_id, CidrBlock=f"10.1.{number}.0/24", AvailabilityZone=region + zone)
-            ids.append(subnet["Subnet"]["SubnetId"])
-            ec2.associate_route_table(RouteTableId=table, SubnetId=ids[-1])
-        ec2.create_tags(Resources=ids, Tags=[{"Key": f"kubernetes.io/role/{tag}", "Value": "1"}])
-        return ids
-
-    public = subnets(100, "elb", {"GatewayId": gateway})
-    address = ec2.allocate_address(Domain="vpc")["AllocationId"]
-    nat = ec2.create_nat_gateway(SubnetId=public[0], AllocationId=address)["NatGateway"]["NatGatewayId"]
-    return {
-        "vpc_id": vpc_id,
-        "private_subnet_ids": subnets(0, "internal-elb", {"NatGatewayId": nat}),
-        "public_subnet_ids": public,
-    }
+    return create_sample_vpc(box.client("ec2", region, account), zones)
 
 
 def certificate(name="ca.example.com"):

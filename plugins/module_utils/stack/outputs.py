@@ -67,7 +67,6 @@ def conclude(options: Options, steps: Mapping[str, Doc]) -> Conclusion:
         "Console": outputs["console_url"],
         "Bastion": outputs["bastion_instance_id"],
         "GitOps": (root := dig(steps, "gitops.application")) and f"Application {root} in namespace openshift-gitops",
-        "Login": secret
-        and f"user {outputs['admin_username']}, with the password in Secrets Manager: {secret}",
+        "Login": secret and f"user {outputs['admin_username']}, with the password in Secrets Manager: {secret}",
     }
     return Conclusion([f"  {label + ':':9}{text}" for label, text in lines.items() if text], outputs)
