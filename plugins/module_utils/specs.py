@@ -4,6 +4,17 @@ from __future__ import annotations
 
 from .core.documents import Doc
 
+TAINTS: Doc = {
+    "type": "list",
+    "elements": "dict",
+    "options": {
+        "key": {"type": "str", "required": True, "no_log": False},
+        "value": {"type": "str"},
+        "effect": {"type": "str", "choices": ["NoSchedule", "PreferNoSchedule", "NoExecute"]},
+        "schedule_type": {"type": "str", "choices": ["NoSchedule", "PreferNoSchedule", "NoExecute"]},
+    },
+}
+
 CLUSTER: Doc = {"cluster": {"type": "str", "required": True}}
 OWNER: Doc = {"cluster_name": {"type": "str", "required": True}, "tags": {"type": "dict"}}
 UPDATE_SECRETS: Doc = {
@@ -89,16 +100,7 @@ CLUSTER_SETTINGS: Doc = {
     "default_max_replicas": {"type": "int"},
     "default_replicas": {"type": "int"},
     "default_labels": {"type": "dict"},
-    "default_taints": {
-        "type": "list",
-        "elements": "dict",
-        "options": {
-            "key": {"type": "str", "required": True, "no_log": False},
-            "value": {"type": "str"},
-            "effect": {"type": "str", "choices": ["NoSchedule", "PreferNoSchedule", "NoExecute"]},
-            "schedule_type": {"type": "str", "choices": ["NoSchedule", "PreferNoSchedule", "NoExecute"]},
-        },
-    },
+    "default_taints": TAINTS,
     "default_disk_size": {"type": "int"},
     "replace_machine_pools": {"type": "bool", "default": False},
     "wait_for_create_complete": {"type": "bool", "default": True},

@@ -186,6 +186,7 @@ from ..module_utils import specs
 from ..module_utils.components import pool_declarations
 from ..module_utils.entry import Entry
 from ..module_utils.rules import pools
+from ..module_utils.specs import TAINTS
 
 ENTRY = Entry(
     {
@@ -201,16 +202,7 @@ ENTRY = Entry(
         "max_replicas": {"type": "int"},
         "autoscaling_enabled": {"type": "bool"},
         "labels": {"type": "dict"},
-        "taints": {
-            "type": "list",
-            "elements": "dict",
-            "options": {
-                "key": {"type": "str", "required": True, "no_log": False},
-                "value": {"type": "str"},
-                "effect": {"type": "str", "choices": ["NoSchedule", "PreferNoSchedule", "NoExecute"]},
-                "schedule_type": {"type": "str", "choices": ["NoSchedule", "PreferNoSchedule", "NoExecute"]},
-            },
-        },
+        "taints": TAINTS,
         "auto_repair": {"type": "bool"},
         "version": {"type": "str"},
         "kubelet_configs": {"type": "list", "elements": "str"},
