@@ -3,6 +3,7 @@ import pytest
 from ansible_collections.rosette.aws.plugins.module_utils.core.documents import UNKNOWN
 from ansible_collections.rosette.aws.plugins.module_utils.core.errors import Failure, Uncertain
 from ansible_collections.rosette.aws.plugins.module_utils.core.fields import Field, exact
+from ansible_collections.rosette.aws.plugins.module_utils.core.limits import between
 from ansible_collections.rosette.aws.plugins.module_utils.core.resource import IfForeign, Resource
 from ansible_collections.rosette.aws.plugins.module_utils.core.run import Run
 
@@ -10,7 +11,7 @@ from ansible_collections.rosette.aws.plugins.module_utils.core.run import Run
 class Widget(Resource):
     kind = "widget"
     fields = (
-        Field("size", "spec.size", same=exact, default=3),
+        Field("size", "spec.size", same=exact, default=3, limits=(between(0, 99),), cautions=(between(0, 50),)),
         Field("colour", fixed=True),
         Field("labels"),
         Field("polish", later=True),
@@ -109,3 +110,20 @@ def test_a_secret_is_in_neither_side_of_a_change():
     run.remove(Widget({"token": "old-secret"}))
     assert [change.action for change in run.outcome.changes] == ["update", "delete"]
     assert "-secret" not in str(run.outcome)
+
+
+@pytest.mark.parametrize(
+    ("live", "size", "problems", "warnings"),
+    [
+        (None, 100, ["`size`: must be from 0 to 99, not 100."], 1),
+        (3, 100, ["`size`: must be from 0 to 99, not 100."], 1),
+        (3, 60, [], 1),
+        (100, 100, [], 0),
+        (None, UNKNOWN, [], 0),
+    ],
+)
+def test_a_fields_limits_judge_only_what_would_be_sent(live, size, problems, warnings):
+    plan = Run(planning=True)
+    plan.ensure(Widget(live and {"spec": {"size": live}}, size=size, labels={"a": "b"}))
+    assert list(map(str, plan.outcome.problems)) == problems
+    assert len(plan.outcome.warnings) == warnings

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from .documents import MASK, Doc, Options, is_unknown
+from .documents import MASK, UNKNOWN, Doc, Options, is_unknown
 from .fields import Deferred, Field
+from .limits import Limit
 from .plan import show
 from .problems import Problem
 from .resource import Resource
@@ -49,6 +51,25 @@ def compare(resource: Resource, live: Doc) -> Difference:
                 )
             difference.problems.append(resource.invalid(item.option, text))
     return difference
+
+
+def limit_problems(resource: Resource, values: Options) -> list[Problem]:
+    """List the limits that the values of a creation or an update break."""
+    return [resource.invalid(option, text) for option, text in _broken(resource, values, lambda item: item.limits)]
+
+
+def limit_warnings(resource: Resource, values: Options) -> list[str]:
+    broken = _broken(resource, values, lambda item: item.cautions)
+    return [f"{resource.variable(option)}: {text}" for option, text in broken]
+
+
+def _broken(
+    resource: Resource, values: Options, limits_of: Callable[[Field], Iterable[Limit]]
+) -> Iterator[tuple[str, str]]:
+    for item in resource.fields:
+        value = values.get(item.option)
+        if value not in (None, "") and value != UNKNOWN and not isinstance(value, Deferred):
+            yield from ((item.option, text) for limit in limits_of(item) for text in limit(value))
 
 
 def fingerprinted(resource: Resource, values: Options) -> Doc:

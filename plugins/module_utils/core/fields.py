@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .impacts import Names, Rule
+from .limits import Limit
 
 
 def equal(wanted: Any, live: Any) -> bool:
@@ -57,6 +58,8 @@ class Field:
     redacted: bool = False  # with `write_only`: reads back as a placeholder while it is set
     secret: bool = False  # read back, but never shown
     impact: Names | Rule | None = None  # of an update; None only if there can be none, as with `fixed` or `ignored`
+    limits: tuple[Limit, ...] = ()  # on a value that is about to be sent; one that is already live passes
+    cautions: tuple[Limit, ...] = ()  # the same, as warnings
     encode: Callable[[Any], Any] = _unchanged  # option to API
     decode: Callable[[Any], Any] = _unchanged  # API to option; not called for a missing value
 

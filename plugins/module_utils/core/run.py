@@ -13,7 +13,7 @@ from dataclasses import asdict
 from typing import TypeVar
 
 from .claims import USE, Claim
-from .compare import compare, creation_values, fingerprinted, masked
+from .compare import compare, creation_values, fingerprinted, limit_problems, limit_warnings, masked
 from .documents import MASK, UNKNOWN, Doc, dig, given, merged, place
 from .errors import Failure, Refused, ServiceError, Uncertain
 from .parallel import each
@@ -246,9 +246,14 @@ class Run:
                 *(f"{resource} is borrowed, so it is not changed. {item}" for item in resource.missing(live))
             )
 
+    def _check(self, resource: Resource, live: Doc | None, values: Doc) -> list[Problem]:
+        """Warn of what may go wrong with the values that are about to be sent, and return what will."""
+        self.warn(*limit_warnings(resource, values))
+        return [*limit_problems(resource, values), *resource.problems(live, values)]
+
     def _create(self, resource: Resource) -> Doc:
         values = creation_values(resource)
-        self.refuse(*resource.problems(None, values))
+        self.refuse(*self._check(resource, None, values))
         predicted = resource.predict(None, values)
         self._record("create", resource, None, after=values or {"name": resource.name})
         if self.planning:
@@ -296,7 +301,7 @@ class Run:
             if difference.fixed:
                 before = {option: difference.live[option] for option in difference.fixed}
                 self.outcome.blocked.append(Change("update", resource.kind, resource.name, before, difference.fixed))
-            self.refuse(*difference.problems, *(resource.problems(live, changes) if changes else ()))
+            self.refuse(*difference.problems, *(self._check(resource, live, changes) if changes else ()))
         if not changes:
             return live
         self._record("update", resource, live, {option: difference.live.get(option) for option in changes}, changes)

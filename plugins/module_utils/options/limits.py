@@ -1,56 +1,24 @@
-"""The limits that a table can put on one value."""
+"""The shapes of AWS's and OCM's values, as limits that several tables use."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from ipaddress import IPv4Network
 from typing import Any
 
-from ..core.documents import is_unknown
+from ..core.limits import Limit, between, each, matches
 from ..core.quoting import shown
 from ..ocm.versions import VERSION
-from .option import Limit
 
 _TAG_TEXT = re.compile(r"[\w .:/=+@-]+")
 _RESERVED_TAGS = ("aws:", "rosette:", "red-hat-", "kubernetes.io/cluster/", "api.openshift.com/")
 _MAX_TAGS = 25  # with ROSA's own and ours, 50 is AWS's limit
 
 
-def each(limit: Limit) -> Limit:
-    """Apply a limit to a value, or to each item of a list. What a plan does not know yet has no shape."""
-
-    def check(value: Any) -> Iterator[str]:
-        for item in value if isinstance(value, list) else [value]:
-            if not is_unknown(item):
-                yield from limit(item)
-
-    return check
-
-
-def must(holds: Callable[[Any], object], text: str) -> Limit:
-    """Demand something of the whole value, without quoting it."""
-    return lambda value: () if holds(value) else (text,)
-
-
-def between(low: float, high: float | None = None) -> Limit:
-    wanted = f"at least {low}" if high is None else f"from {low} to {high}"
-    return lambda value: (
-        () if low <= value and (high is None or value <= high) else (f"must be {wanted}, not {value}.",)
-    )
-
-
-def matches(pattern: str, wanted: str) -> Limit:
-    return each(lambda text: () if not text or re.fullmatch(pattern, text) else (f"{shown(text)} must be {wanted}.",))
-
-
 def arn(service: str, resource: str) -> Limit:
     pattern = rf"arn:aws[\w-]*:{service}:[\w-]*:(\d{{12}}|aws):{resource}/\S+"
     return matches(pattern, f"the ARN of a {service} {resource}")
-
-
-def at_most(count: int, text: str) -> Limit:
-    return must(lambda value: len(value) <= count, text)
 
 
 def url_login(url: str) -> Iterator[str]:

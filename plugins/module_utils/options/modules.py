@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from .limits import between, matches, version
+from ..core.limits import between, matches
+from .limits import version
 from .option import ITEM_STATE, Option, Table, items, named_items, once_by, strings
 from .tables.cluster import ADDRESSES, CLUSTER, DELETION, UPGRADE_AT, VERSIONS, start_time
 from .tables.connection import CONNECTION, DESTROY_DATA, KIND, OWNER, PART, PRUNE_SETTINGS, STATE, UPDATE_SECRETS

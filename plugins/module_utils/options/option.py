@@ -5,14 +5,12 @@ from __future__ import annotations
 import dataclasses
 import operator
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from ..core.documents import Doc, given
-
-# Takes a value that was given, and says what is wrong with it.
-Limit = Callable[[Any], Iterable[str]]
+from ..core.limits import Limit
 
 # Ansible's sanity test takes such a name for a secret unless it is told otherwise.
 _LOOKS_SECRET = re.compile("key|secret|token|pass")

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ...module_utils.core.impacts import IMPACTS
-from ...module_utils.options.limits import between, must, version
+from ...module_utils.core.limits import between, must
+from ...module_utils.options.limits import version
 from ...module_utils.options.option import Option, Repeats, Table, strings
 from ...module_utils.options.tables.cluster import UPGRADE_AT
 from ...module_utils.options.tables.connection import DESTROY_DATA, KIND, LOGIN, OWNER, PRUNE_SETTINGS

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
-from ...module_utils.options.limits import each, is_cidr, must
-from ...module_utils.options.option import Limit, Option, Switch, Table, named_items, strings
+from ...module_utils.core.limits import Limit, each, must
+from ...module_utils.options.limits import is_cidr
+from ...module_utils.options.option import Option, Switch, Table, named_items, strings
 
 _INSTALLED = (Switch("rancher_install"),)
 _SUPPLIED = (*_INSTALLED, Switch("rancher_cert_use_strategy", ("supply",)))

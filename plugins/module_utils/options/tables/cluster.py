@@ -8,10 +8,11 @@ from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
+from ...core.limits import between, matches, must
 from ...ocm.cluster_ref import MARK
 from ...ocm.upgrades import NOTICE
 from ...ocm.versions import CHANNEL, CHANNEL_GROUPS
-from ..limits import ACCOUNT_ID, MINUTES, between, cidr, matches, must, url_login, version
+from ..limits import ACCOUNT_ID, MINUTES, cidr, url_login, version
 from ..option import CLASSIC, HCP, Option, Table, items, once_by, strings
 
 _RESERVED_PROPERTIES = (MARK, "rosa_creator_arn", "zero_egress")

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..limits import ACCOUNT_ID, aws_tags, matches
+from ...core.limits import matches
+from ..limits import ACCOUNT_ID, aws_tags
 from ..option import Option, Table
 
 _REGION = matches(r"[a-z]{2,4}(-[a-z]+)+-\d+", "an AWS region such as us-east-1")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from urllib.parse import urlsplit
 
-from ..limits import must, url_login
+from ...core.limits import must
+from ..limits import url_login
 from ..option import Option, Repeats, Switch, Table, named_items
 from .identity import ADMIN
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..limits import arn, between, matches
+from ...core.limits import between, matches
+from ..limits import arn
 from ..option import CLASSIC, HCP, Option, Switch, Table, strings
 from .connection import KIND, NAME
 from .logs import FORWARDING, TO_CLOUDWATCH

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...core.documents import Doc, Options
+from ...core.limits import at_most, each, matches, must
 from ...core.quoting import HIDDEN, is_name, shown
 from ...ocm.identity import GROUPS, TYPES
 from .. import repeats
-from ..limits import at_most, each, matches, must
 from ..option import HCP, Option, Repeats, Switch, Table, items, named_items, strings
 
 MAX_USERS = 120  # of one htpasswd provider: their fingerprints must fit in one SSM parameter

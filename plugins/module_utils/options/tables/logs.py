@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 
 from ...aws.log_group import RETENTION_DAYS
-from ..limits import between, matches, must
+from ...core.limits import between, matches, must
 from ..option import HCP, Option, Repeats, Switch, Table, strings
 
 FORWARDING = Switch("enable_control_plane_log_forwarding")

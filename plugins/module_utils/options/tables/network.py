@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..limits import cidr, matches
+from ...core.limits import matches
+from ..limits import cidr
 from ..option import ONCE, Option, Switch, Table, strings
 
 _SUBNETS = (matches(r"subnet-[0-9a-f]+", "a subnet id"),)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from ...core.limits import between, matches
 from ...ocm.autoscaler import DURATION
-from ..limits import between, matches
 from ..option import CLASSIC, HCP, Only, Option, Repeats, Switch, Table, items, named_items, strings
 
 _ROUTE = Table(

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from ...core.limits import at_most, between, matches, must
 from ...core.quoting import HIDDEN, may_hold_secret, shown
-from ..limits import MINUTES, at_most, aws_tags, between, matches, must, version
+from ..limits import MINUTES, aws_tags, version
 from ..option import HCP, ONCE, Only, Option, Repeats, Table, items, named_items, strings
 
 MAX_POOLS = 100
