@@ -151,6 +151,13 @@ def attempt(procedure, options, *, host="demo", **how):
     return together(procedure, {host: options}, **how)[host]
 
 
+def plan_steps(options, steps, *, host="demo"):
+    """The preflight of `site` for these steps and those that they need, and nothing after it."""
+    planner = _Host(host, procedure_named("site"), options, True, Tags(("all",), ()))
+    planner.task(_Host.preflight, steps)
+    return planner.ended()
+
+
 def _pass_on(execution):
     """From task to task, the state is JSON."""
     execution.restore(json.loads(json.dumps(execution.to_json())))

@@ -1,0 +1,79 @@
+"""The one account in which all rows of the rejection tables are tried."""
+
+import copy
+
+from tests.support.lender import Lender
+from tests.support.runner import plan_steps, site
+
+_NEW_NAME = "fresh"
+
+
+class Stage:
+    def __init__(self, box):
+        self.box, self.lender = box, Lender(box)
+        self._made = {}
+
+    def once(self, key, make):
+        if key not in self._made:
+            self._made[key] = make()
+        return self._made[key]
+
+    def filled(self, value):
+        """`value`, with each function in it replaced by its result. A function is called only once."""
+        if callable(value):
+            return self.once(value, lambda: self.filled(value(self)))
+        if isinstance(value, dict):
+            return {key: self.filled(item) for key, item in value.items()}
+        return [self.filled(item) for item in value] if isinstance(value, list | tuple) else value
+
+    def subnets(self, zones=1):
+        """The variables that borrow the lender's VPC."""
+        return {name: self.lender.network[name][:zones] for name in ("private_subnet_ids", "public_subnet_ids")}
+
+    def plan(self, cluster, variables, steps=("cluster",)):
+        own = self.filled(cluster.variables)
+        if cluster.is_new:
+            name, own = _NEW_NAME, {**own, "multi_az": cluster.zones > 1}
+        else:
+            name, own = cluster.name, self._built(cluster)["variables"]
+        self.box.log.clear()
+        return plan_steps({**own, **self.filled(variables)}, steps, host=name)
+
+    def send(self, cluster, request):
+        """The simulator's answer. The request is kept out of the log."""
+        method, _, path = request.line.partition(" ")
+        built, body, query = self._built(cluster), self.filled(request.body), {}
+        if method == "CREATE":
+            body = _edited({**built["request"], "name": _NEW_NAME}, body)
+            method, url, query = "POST", "/api/clusters_mgmt/v1/clusters", {"dryRun": "true"}
+        else:
+            body = body and _edited({}, body)
+            url = f"/api/clusters_mgmt/v1{path}" if path.startswith("/") else f"{built['href']}/{path}".rstrip("/")
+        headers = {"Authorization": f"Bearer {self.box.ocm.access_token()}"}
+        return self.box.ocm.app.test_client().open(url, method=method, json=body, query_string=query, headers=headers)
+
+    def _built(self, cluster):
+        def build():
+            variables = {**self.subnets(cluster.zones), **self.filled(cluster.variables)}
+            if variables.get("private"):
+                del variables["public_subnet_ids"]
+            self.box.log.clear()
+            cluster_id = site(variables, host=cluster.name).outputs["cluster_id"]
+            *_, request = (item.body for item in self.box.log.writes() if item.path.endswith("/v1/clusters"))
+            return {"variables": variables, "request": request, "href": f"/api/clusters_mgmt/v1/clusters/{cluster_id}"}
+
+        return self.once(("cluster", cluster.name), build)
+
+
+def _edited(document, change):
+    document = copy.deepcopy(document)
+    for path, value in change.items():
+        *parents, last = path.split(".")
+        holder = document
+        for key in parents:
+            holder = holder.setdefault(key, {})
+        if value is None:
+            holder.pop(last, None)
+        else:
+            holder[last] = value
+    return document
