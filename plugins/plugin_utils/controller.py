@@ -15,7 +15,7 @@ from ansible.module_utils.common.parameters import remove_values
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
-from ..module_utils.aws.session import preload
+from ..module_utils.aws.library import preload
 from ..module_utils.core.documents import Doc, without_url_passwords
 from ..module_utils.core.problems import blocked
 from .ansible_compat import inventory_of

@@ -1,0 +1,61 @@
+"""What AWS's errors mean, and how a failed call is named."""
+
+from __future__ import annotations
+
+import re
+
+from ..core.documents import Doc
+from ..core.errors import ServiceError
+
+_THROTTLED = re.compile(r"Throttl|RequestLimitExceeded|TooManyRequests|TooManyUpdates|SlowDown")
+_BUSY = re.compile(r"ConcurrentModification|OperationAborted|IncorrectFileSystemLifeCycleState")
+_NOT_FOUND = re.compile(r"NotFound|NoSuch|^404$", re.IGNORECASE)
+_EXISTS = re.compile(r"AlreadyExists|AlreadyOwnedByYou|Duplicate$|ResourceExists|MountTargetConflict")
+# The parameters that name what a call acts on, for error messages.
+_SUBJECT = re.compile(
+    r"(Names?|NamePrefix|Ids?|Arn|ARN|Identifier|Bucket|Path|Url|Resources|CidrBlock|CreationToken|Code)$"
+)
+
+# Where a policy must allow another action than the call's own name.
+_IAM_ACTIONS = {
+    "s3:DeleteBucketLifecycle": "s3:PutLifecycleConfiguration",
+    "s3:DeleteObjects": "s3:DeleteObjectVersion",
+    "s3:GetBucketEncryption": "s3:GetEncryptionConfiguration",
+    "s3:GetBucketLifecycleConfiguration": "s3:GetLifecycleConfiguration",
+    "s3:GetPublicAccessBlock": "s3:GetBucketPublicAccessBlock",
+    "s3:HeadBucket": "s3:ListBucket",
+    "s3:ListObjectVersions": "s3:ListBucketVersions",
+    "s3:PutBucketEncryption": "s3:PutEncryptionConfiguration",
+    "s3:PutBucketLifecycleConfiguration": "s3:PutLifecycleConfiguration",
+    "s3:PutPublicAccessBlock": "s3:PutBucketPublicAccessBlock",
+    "tagging:GetResources": "tag:GetResources",
+}
+
+
+def not_found(error: ServiceError) -> bool:
+    return bool(_NOT_FOUND.search(error.code))
+
+
+def already_exists(error: ServiceError) -> bool:
+    return bool(_EXISTS.search(error.code))
+
+
+def is_throttling(code: str) -> bool:
+    return bool(_THROTTLED.search(code))
+
+
+def usual_retry_minutes(error: ServiceError) -> float:
+    """Return the minutes to retry an error. A write names what was just read or made, so "not found" is lag."""
+    if not_found(error) or is_throttling(error.code) or error.status == 429:
+        return 5
+    lagging = ("Invalid principal", "Invalid IAM Instance Profile", "no associated IAM Roles", "for deletion")
+    return 2 if _BUSY.search(error.code) or any(text in error.reason for text in lagging) else 0
+
+
+def request_text(action: str, params: Doc, region: str) -> str:
+    """Name a call's IAM action and its subject."""
+    subjects = [str(value) for key, value in params.items() if _SUBJECT.search(key)]
+    filters = [item for key in ("Filters", "Filter", "TagFilters") for item in params.get(key, ())]
+    subjects += [f"{item.get('Name', item.get('Key'))}={item.get('Values')}" for item in filters]
+    subject = ", ".join(subjects) or f"the account in {region}"
+    return f"{_IAM_ACTIONS.get(action, action)} on {subject}"
