@@ -1,8 +1,8 @@
 bugfixes:
   - A key, role, OIDC config, network, log destination or domain is kept while a sleeping cluster, a file system or anything foreign in the
     VPC uses it, and the plan names that user. A borrowed key that is pending deletion is reported with its date and the rescue.
-  - A destroy plans and removes the endpoint and security group that GuardDuty put in the VPC. Add the statement ``GuardDutyLeftovers`` of
-    ``policies/build.json`` to your copy.
+  - A destroy plans and removes the endpoint and security group that GuardDuty put in the VPC. It needs the statement ``GuardDutyLeftovers`` of
+    ``policies/build-extra.json``.
   - The plans of a run's hosts are judged together before the first write. What they share is made or deleted once, quotas are summed, and
     two hosts that name one cluster are refused.
   - A destroy's plan lists the deletion of a role that it first makes again for the uninstall.

@@ -14,6 +14,7 @@ from botocore import xform_name
 
 from ansible_collections.rosette.aws.plugins.module_utils.aws.record import ROOT as RECORD_ROOT
 from ansible_collections.rosette.aws.plugins.module_utils.operations import naming
+from ansible_collections.rosette.aws.plugins.module_utils.operations.iam.workload_roles import WORKLOADS
 from tests.support import permissions
 from tests.support.permissions import allowed, lacking, listed, needs, statements
 from tests.support.runner import ACCOUNT, ROOT
@@ -63,10 +64,22 @@ def test_the_read_only_policy_writes_nothing_and_reads_no_secret():
             assert "*" not in listed(statement["Resource"])
 
 
-@BOTH
-def test_a_policy_fits_in_a_managed_policy(policy):
-    text = (permissions.POLICIES / f"{policy}.json").read_text()
-    assert len("".join(text.split())) <= MANAGED_POLICY_CHARACTERS
+@pytest.mark.parametrize("path", sorted(permissions.POLICIES.glob("*.json")), ids=lambda path: path.stem)
+def test_a_policy_fits_in_a_managed_policy(path):
+    assert len("".join(path.read_text().split())) <= MANAGED_POLICY_CHARACTERS
+
+
+def test_the_boundary_recipe_lets_our_roles_be_tagged_and_no_others():
+    recipe = json.loads((ROOT / "docs/permissions.md").read_text().split("```json")[1].split("```")[0])
+    (spared,) = (listed(item["NotResource"]) for item in recipe["Statement"] if item["Action"] == "iam:TagRole")
+
+    def may_tag(role):
+        return any(fnmatchcase(f"arn:aws:iam::{ACCOUNT}:role/{role}", pattern) for pattern in spared)
+
+    for workload in WORKLOADS:
+        path = "rosa/" if workload.service_accounts else ""
+        assert may_tag(path + naming.workload_role_name(workload.name, "demo")), workload
+    assert not may_tag("Admin")
 
 
 @BOTH

@@ -55,7 +55,9 @@ def listed(value):
 
 @functools.cache
 def statements(policy):
-    return json.loads((POLICIES / f"{policy}.json").read_text())["Statement"]
+    """A policy's statements. Those of "build" are in two files."""
+    files = sorted(POLICIES.glob(f"{policy}*.json"))
+    return [statement for path in files for statement in json.loads(path.read_text())["Statement"]]
 
 
 @functools.cache
@@ -76,7 +78,7 @@ def _needs_the_mark(action):
 
 
 def lacking(service, operation, write, marked=True):
-    """A builder has both policies, so only a write or a secret's value may rest on the second."""
+    """A builder has every policy, so only a write or a secret's value may rest on those for building."""
     needed = needs(service, operation)
     policy = "build" if write or needed & SECRET_READS else "read-only"
     found = {f"policies/{policy}.json lacks {action}" for action in needed - allowed("read-only") - allowed(policy)}
