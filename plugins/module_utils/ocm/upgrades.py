@@ -20,6 +20,7 @@ from .versions import minor_of, raw_version, satisfies
 
 RUNNING = ("started", "delayed")
 ENDED = ("completed", "failed", "cancelled")
+STATES = ("pending", "scheduled", *RUNNING, *ENDED)
 
 # OCM wants at least five minutes' notice.
 NOTICE = timedelta(minutes=7)
