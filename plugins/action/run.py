@@ -58,7 +58,10 @@ class ActionModule(StepAction):
         is_ours, written = ansible_compat.is_in_our_role(self._task), plain(self._task.args)
         if is_ours and (names := ansible_compat.written_arguments(self._task)):
             # A role does what the inventory says. `module_defaults` are for the user's own tasks, and no plan saw them.
-            written = {name: value for name, value in written.items() if name in names}
+            # But one that forbids writes is never ignored.
+            written = {
+                name: value for name, value in written.items() if name in names or (name == "read_only" and value)
+            }
         of_host, options = tasks.split(module, written)
         for name, value in options.items():
             # A shipped module starts in the playbook's folder, and relative paths must mean the same here.

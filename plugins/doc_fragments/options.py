@@ -43,6 +43,15 @@ options:
   ocm_ca_bundle:
     description: PEM certificates, or a file of them, to trust for OCM. Otherwise RHCS_TRUSTED_CAS.
     type: str
+  read_only:
+    description: The clients refuse to send a write, so a run that has changes fails before
+      the first.
+    type: bool
+    default: false
+  trace_file:
+    description: 'Add one JSON line to this file for each request: service, action, status,
+      time and request id.'
+    type: path
   access_key:
     description: An AWS access key's id.
     type: str

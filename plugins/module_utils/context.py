@@ -12,6 +12,7 @@ from .aws.memory import RecordMemory
 from .aws.record import Record
 from .aws.session import Aws
 from .aws.tags import Owner
+from .core.client_settings import ClientSettings
 from .core.documents import Doc, Options
 from .core.errors import Failure, ServiceError
 from .core.parallel import Memo
@@ -56,7 +57,8 @@ class Context:
     from_inventory = False  # the call is part of a host's plan, so AWS and the record are in reach
     declares_all = False  # its options are all that the host declares, so what they leave out is undeclared
 
-    def __init__(self, settings: Options, progress: Progress = silence) -> None:
+    def __init__(self, settings: Options, progress: Progress = silence, *, read_only: bool = False) -> None:
+        self._read_only = read_only  # whatever the settings say
         self.settings = {name: settings.get(name) for name in _SETTINGS}
         self._progress = progress
         self.run = Run(planning=True)
@@ -78,7 +80,7 @@ class Context:
 
     def for_module(self, settings: Options, known: Known, *, declares_all: bool) -> Context:
         """Return the context of a module that a step calls. It shares the clients, and holds no variable."""
-        other = Context({**self.settings, **settings}, self._progress)
+        other = Context({**self.settings, **settings}, self._progress, read_only=self._read_only)
         other.run, other.secrets, other.cache, other._clients = self.run, self.secrets, self.cache, self._clients
         other.run_on_delegate, other.known, other.leaving = self.run_on_delegate, known, self.leaving
         other.from_inventory, other.declares_all = True, declares_all
@@ -89,12 +91,24 @@ class Context:
         return str(self.settings["cluster_name"])
 
     @property
+    def read_only(self) -> bool:
+        return bool(self._read_only or self.settings["read_only"])
+
+    @property
+    def client_settings(self) -> ClientSettings:
+        return ClientSettings.of(self._client_options)
+
+    @property
+    def _client_options(self) -> Doc:
+        return {**self.settings, "read_only": self.read_only}
+
+    @property
     def aws(self) -> Aws:
         return self.aws_in(None)
 
     def aws_in(self, region: str | None) -> Aws:
         region = region or self.settings["region"]
-        return self._clients.get(("aws", region), lambda: Aws(self.settings, region, self._progress))
+        return self._clients.get(("aws", region), lambda: Aws(self._client_options, region, self._progress))
 
     def account_if_known(self) -> str | None:
         """Return the AWS account, unless the login has failed or was never tried."""
@@ -135,7 +149,7 @@ class Context:
         return [f"OCM says: {text}" for text in sorted(ocm.deprecations)] if ocm else []
 
     def _open_ocm(self) -> Ocm:
-        ocm = Ocm(self.settings, self._progress)
+        ocm = Ocm(self._client_options, self._progress)
         login = ocm.login
         self.secrets.update(filter(None, (login.client_secret, login.access_token, login.refresh_token)))
         return ocm

@@ -11,6 +11,7 @@ from ansible.module_utils.basic import AnsibleModule, missing_required_lib
 from .context import Context
 from .core.documents import Doc, Options, given, is_unknown, url_passwords, without_url_passwords
 from .core.errors import Failure, MissingLibrary, Refused
+from .core.permit import not_while_read_only
 from .core.plan import Change, Outcome, diffs, remarks
 from .core.problems import Problem, blocked, no_effect, required
 from .core.run import Run
@@ -96,7 +97,7 @@ class ModuleSpec(Generic[Params]):
         """Run the module alone: plan, refuse what is known to fail, and then apply unless there is nothing to do."""
         implied = {name: True for name, option in self.table.items() if option.implied and validated[name] is None}
         params = cast("Params", {**validated, **implied})
-        plan = context = Context(params, progress)
+        plan = context = Context(params, progress, read_only=check_mode)
         plan.secrets |= url_passwords(params)
         if check_mode and (unknown := [option for option in _LOOKED_UP if is_unknown(params.get(option))]):
             note = f"Not checked: {', '.join(unknown)} will be known only after an earlier task is applied."
@@ -107,6 +108,8 @@ class ModuleSpec(Generic[Params]):
             result = self.run(plan, params, check_mode=check_mode)
             if plan.run.outcome.problems:
                 raise Refused(plan.run.outcome.problems)
+            if plan.read_only and not check_mode and (changes := plan.run.outcome.changes):
+                raise Refused([not_while_read_only(changes)])
             if plan.run.outcome.has_work and not check_mode:
                 context = plan.with_run(Run(planning=False, progress=progress), afresh=True)
                 context.run.kept_by_plan = plan.run.outcome.reasons_to_keep

@@ -46,6 +46,10 @@ locked_out:
   description: Whether it stopped because the API could not be reached or refused the login.
   type: bool
   returned: success
+trace:
+  description: The lines for the controller's trace file, if the run has one.
+  type: str
+  returned: success
 """
 
 from ansible.module_utils.basic import AnsibleModule, missing_required_lib

@@ -18,6 +18,7 @@ from ansible.utils.display import Display
 from ..module_utils.aws.library import preload
 from ..module_utils.core.documents import Doc, without_url_passwords
 from ..module_utils.core.problems import blocked
+from ..module_utils.options.tables.connection import CLIENTS
 from .ansible_compat import inventory_of
 from .variables.inputs import Inputs, disguised, is_input, read_inputs, why_unreadable
 from .variables.playbook_tables import PLAN, PRUNING
@@ -93,7 +94,7 @@ class ControllerAction(ActionBase):  # type: ignore[misc]
             *disguised(names, prefixes),
         ]
         # One set of variables reviews every playbook, so Rancher's take those of rosa_ where they have none.
-        borrowed = {f"rosa_{name}": prefixes[0] + name for name in PLAN if prefixes[0] + name not in names}
+        borrowed = {f"rosa_{name}": prefixes[0] + name for name in (*PLAN, *CLIENTS) if prefixes[0] + name not in names}
         for name in [name for name in names if is_input(name, prefixes) or name in borrowed]:
             try:
                 # Inside a map, so that `omit` drops the variable.

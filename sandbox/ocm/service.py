@@ -1,12 +1,13 @@
 """The simulator as the rest of the sandbox sees it."""
 
 import threading
+import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from flask import Flask, g, request
+from flask import Flask, Response, g, request
 from werkzeug.exceptions import HTTPException
 
 from sandbox.ocm import (
@@ -164,6 +165,7 @@ class Ocm:
                 return dispatch(environ, start_response)
 
         app.wsgi_app = one_at_a_time  # type: ignore[method-assign]  # Flask's own way to add middleware.
+        app.after_request(_with_operation_id)
         return app
 
     def _grant_token(self) -> tuple[Doc, int]:
@@ -173,3 +175,8 @@ class Ocm:
         g.world, g.api_url_for = self._world, self.api_url_for
         if request.path not in (TOKEN_PATH, FEDRAMP_TOKEN_PATH):
             g.claims = self._issuer.authenticate()
+
+
+def _with_operation_id(response: Response) -> Response:
+    response.headers.setdefault("X-Operation-ID", str(uuid.uuid4()))
+    return response

@@ -7,8 +7,10 @@ import functools
 import os
 from typing import Any
 
+from ..core.client_settings import ClientSettings
 from ..core.documents import Doc, Options
 from ..core.errors import Failure
+from .hooks import trace_requests
 from .library import core_session, require_boto3
 
 with contextlib.suppress(ImportError):  # `open_session` reports it
@@ -32,7 +34,8 @@ def open_session(options: Options, region: str | None) -> Any:
 
 
 def _open(options: Options, region: str | None) -> Any:
-    core = core_session()
+    core, settings = core_session(), ClientSettings.of(options)
+    trace_requests(core, settings)
     session = boto3.Session(
         botocore_session=core,
         region_name=region,
@@ -51,6 +54,7 @@ def _open(options: Options, region: str | None) -> Any:
         extra_args={"RoleSessionName": "rosette"},
     )
     assumed = core_session()
+    trace_requests(assumed, settings)
     # botocore has no public way to hand a session credentials that renew, and an install can outlast the hour.
     assumed._credentials = DeferredRefreshableCredentials(fetcher.fetch_credentials, "assume-role")
     return boto3.Session(

@@ -52,10 +52,15 @@ def usual_retry_minutes(error: ServiceError) -> float:
     return 2 if _BUSY.search(error.code) or any(text in error.reason for text in lagging) else 0
 
 
+def iam_action(call: str) -> str:
+    """Return the action that a policy must allow for a call such as s3:HeadBucket."""
+    return _IAM_ACTIONS.get(call, call)
+
+
 def request_text(action: str, params: Doc, region: str) -> str:
     """Name a call's IAM action and its subject."""
     subjects = [str(value) for key, value in params.items() if _SUBJECT.search(key)]
     filters = [item for key in ("Filters", "Filter", "TagFilters") for item in params.get(key, ())]
     subjects += [f"{item.get('Name', item.get('Key'))}={item.get('Values')}" for item in filters]
     subject = ", ".join(subjects) or f"the account in {region}"
-    return f"{_IAM_ACTIONS.get(action, action)} on {subject}"
+    return f"{iam_action(action)} on {subject}"

@@ -10,12 +10,14 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
+from ..core.client_settings import ClientSettings
 from ..core.documents import Doc, Options
 from ..core.errors import Failure, ServiceError, Uncertain
 from ..core.parallel import THREADS, Memo
 from ..core.waiting import Progress, poll_seconds, retrying, silence
 from .credentials import endpoint, open_session
 from .errors import already_exists, is_throttling, not_found, request_text, usual_retry_minutes
+from .hooks import check_calls
 
 with contextlib.suppress(ImportError):  # `open_session` reports it
     from botocore import exceptions, parsers
@@ -40,6 +42,8 @@ class Aws:
     def __init__(self, options: Options, region: str | None = None, progress: Progress = silence) -> None:
         self._options = options
         self._progress = progress
+        self._settings = ClientSettings.of(options)
+        self.on_call: Callable[[str, Doc], None] | None = None  # see `check_calls`; set it before the first call
         self._memo = Memo()
         self._client_lock = threading.Lock()
         self._session = open_session(options, region or options.get("region") or os.environ.get("AWS_REGION"))
@@ -186,6 +190,7 @@ class Aws:
                     client = self._session.client(service, config=config, **endpoint(self._options))
                 except ValueError as error:
                     raise Failure(f"Cannot address AWS {service}: {error}") from None
+            check_calls(client.meta.events, self._settings, self.on_call)
             if resend:
                 client.meta.events.register_last("needs-retry", _resend_past_quota)
             if service in ("sts", "pricing"):

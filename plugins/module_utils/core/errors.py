@@ -62,6 +62,10 @@ class NoCredentials(Failure):
     """No credentials were given for a service."""
 
 
+class ReadOnly(Failure):
+    """A write that a client refused to send."""
+
+
 class TimedOut(Failure):
     """A wait that reached its deadline."""
 

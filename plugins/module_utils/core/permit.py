@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from .documents import MASK, Doc, without_url_passwords
 from .impacts import LOSES_DATA, REMOVES_NODES
 from .matching import is_between, is_part, matches
-from .plan import Change, change_lines, show
-from .problems import Problem, blocked
+from .plan import Change, change_lines, reviewed, show
+from .problems import Problem, blocked, invalid
 
 NEW, UNFINISHED = "new", "unfinished"
 
@@ -40,8 +40,7 @@ class Permit:
 
     def problems(self, changes: Iterable[Change]) -> list[Problem]:
         """Say which of the changes the run may not make, and why."""
-        reviewed = (change for change in changes if not change.is_bookkeeping)
-        return [blocked(text) for change in reviewed if (text := self._objection(change))]
+        return [blocked(text) for change in reviewed(changes) if (text := self._objection(change))]
 
     def _objection(self, change: Change) -> str:
         if self.approved is not None:
@@ -97,6 +96,12 @@ class Permit:
             return matches(wanted, new) and (bool(self.build) or MASK in str(wanted) or is_part(wanted, old))
         # Of a new cluster's parts, the plan could only predict what the service would give them.
         return matches(wanted, new) and (bool(self.build) or is_between(approved.before.get(key), wanted, old))
+
+
+def not_while_read_only(work: Sequence[object]) -> Problem:
+    """Say that a read-only run cannot do this work."""
+    more = f", and {len(work) - 1} more" if len(work) > 1 else ""
+    return invalid("read_only", f"is true, and the run has work to do ({work[0]}{more}). Check mode lists all of it.")
 
 
 def _other_values(approved: Change, values: Doc) -> Iterator[str]:

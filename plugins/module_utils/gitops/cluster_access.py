@@ -113,6 +113,7 @@ def target_for(
         token=token,
         admin_prefix=admin.prefix(context),
         reach_minutes=_REACH_MINUTES if young else 0,
+        settings=context.client_settings,
     )
     context.secrets.update(filter(None, (target.token, unquote(urlsplit(target.proxy_url or "").password or ""))))
     if target.token or cluster.external_auth or context.known.token_only:

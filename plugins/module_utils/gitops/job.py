@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
+import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field
 
+from ..core.client_settings import ClientSettings
 from ..core.documents import MASK, Doc, Options, without_url_passwords
 from ..core.errors import Failure, MissingLibrary
 from ..core.permit import Permit
@@ -81,6 +83,8 @@ class ClusterJob:
         answer = run_on_delegate("cluster_job", {"payload": json.dumps(payload)})
         if "outcome" not in answer:
             raise LockedOut(f"`api_delegate_to`: the work did not run on that host: {answer.get('msg')}")
+        if answer["trace"]:
+            next(iter(self.targets.values())).settings.append(answer["trace"])
         run.outcome.absorb(Outcome.from_json(answer["outcome"]))
         if answer["error"]:
             raise (LockedOut if answer["locked_out"] else Failure)(answer["error"])
@@ -90,16 +94,29 @@ def receive(text: str) -> Doc:
     """Perform a job that `ClusterJob.send` sent, and return its outcome and any error."""
     payload = json.loads(text)
     secrets = set(payload["secrets"])
-    targets = {role: Target(**target) for role, target in payload["job"]["targets"].items()}
     run, error = Run(planning=payload["planning"]), None
     run.permit, run.whole = Permit.from_json(payload["permit"]), payload["whole"]
-    try:
-        ClusterJob(**{**payload["job"], "targets": targets}).perform(run, secrets)
-    except MissingLibrary:
-        raise
-    except Failure as failure:
-        error = failure
+    with tempfile.NamedTemporaryFile("r", encoding="utf-8") as trace:  # its lines go back to the controller
+        targets = {role: _target(target, trace.name) for role, target in payload["job"]["targets"].items()}
+        try:
+            ClusterJob(**{**payload["job"], "targets": targets}).perform(run, secrets)
+        except MissingLibrary:
+            raise
+        except Failure as failure:
+            error = failure
+        lines = trace.read()
     message = without_url_passwords(str(error or ""))
     for secret in secrets:  # at -vvv Ansible prints a module's answer as it comes
         message = message.replace(secret, MASK)
-    return {"outcome": run.outcome.to_json(), "error": message, "locked_out": isinstance(error, LockedOut)}
+    return {
+        "outcome": run.outcome.to_json(),
+        "error": message,
+        "locked_out": isinstance(error, LockedOut),
+        "trace": lines,
+    }
+
+
+def _target(document: Doc, trace_file: str) -> Target:
+    settings = document["settings"]
+    here = ClientSettings(**{**settings, "trace_file": settings["trace_file"] and trace_file})
+    return Target(**{**document, "settings": here})

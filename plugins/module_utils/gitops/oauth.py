@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from urllib.parse import parse_qs, quote, urljoin, urlsplit
 
-from ..core.errors import Failure, ServiceError, TimedOut
+from ..core.client_settings import ClientSettings
+from ..core.errors import Failure, ReadOnly, ServiceError, TimedOut
 from ..core.run import Run
 from ..core.waiting import in_polls, wait_for
 from ..kube.access import Access
@@ -44,9 +45,10 @@ class Target:
     admin_prefix: str = field(kw_only=True)  # of our short-lived admins; users that start with it are removed
     reach_minutes: float = 0  # a new cluster's name and certificate arrive after it is ready
     login_minutes: float = 0  # a new provider refuses a right password for a while
+    settings: ClientSettings = field(default_factory=ClientSettings)
 
     def client(self, token: str | None = None) -> Kube:
-        return Kube(Access(self.url, token, self.ca_pem, proxy_url=self.proxy_url))
+        return Kube(Access(self.url, token, self.ca_pem, proxy_url=self.proxy_url), self.settings)
 
 
 def reach(target: Target, run: Run) -> None:
@@ -208,7 +210,7 @@ def revoke(target: Target, run: Run) -> None:
     name = "sha256~" + base64.urlsafe_b64encode(digest).decode().rstrip("=")
     try:
         _delete(target.client(target.token), f"/apis/oauth.openshift.io/v1/useroauthaccesstokens/{name}", (401, 404))
-    except ServiceError as error:
+    except (ServiceError, ReadOnly) as error:
         run.warn(f"The token of {target.username} on {target.name} could not be ended, and will expire: {error}")
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
+from ..core.client_settings import ClientSettings
 from ..core.documents import Doc, Options, dig
 from ..core.errors import Failure, MissingLibrary, ServiceError
 from ..core.waiting import poll_seconds, retrying
@@ -33,10 +34,11 @@ class UnknownKind(ServiceError):
 
 
 class Kube:
-    def __init__(self, access: Access) -> None:
+    def __init__(self, access: Access, settings: ClientSettings) -> None:
         if urlsplit(access.url).scheme != "https":
             raise Failure(f"{access.url!r} must be an https:// address, since credentials are sent to it.")
         self.access = access
+        self._settings = settings
         self._dynamic = _open(access)
         self._kinds: dict[tuple[str, str], Doc] = {}
 
@@ -98,18 +100,27 @@ class Kube:
         from kubernetes.dynamic.exceptions import DynamicApiError
         from urllib3.exceptions import HTTPError
 
+        if method != "GET" and not path.endswith("/selfsubjectaccessreviews"):
+            self._settings.allow_write(f"{method} {path}")
+
         def send() -> Doc:
             try:
-                response = self._dynamic.request(
-                    method,
-                    path,
-                    body=body,
-                    query_params=list((query or {}).items()),
-                    header_params={"Accept": "application/json", **self._authorization},
-                    content_type=content_type,
-                    serialize=False,
-                    _request_timeout=(_CONNECT_SECONDS, _READ_SECONDS),
-                )
+                with self._settings.tracing("kubernetes", method, path, "Audit-Id") as answered:
+                    try:
+                        response = self._dynamic.request(
+                            method,
+                            path,
+                            body=body,
+                            query_params=list((query or {}).items()),
+                            header_params={"Accept": "application/json", **self._authorization},
+                            content_type=content_type,
+                            serialize=False,
+                            _request_timeout=(_CONNECT_SECONDS, _READ_SECONDS),
+                        )
+                    except DynamicApiError as refusal:
+                        answered(refusal)  # it has a response's status and headers
+                        raise
+                    answered(response)
                 data = response.data
             except DynamicApiError as error:
                 if not error.status:  # the library's wrapping of a TLS error
@@ -147,7 +158,9 @@ class Kube:
 
         pool = self._dynamic.client.rest_client.pool_manager
         try:
-            return pool.request("GET", url, headers=dict(headers), redirect=False, timeout=timeout)
+            with self._settings.tracing("kubernetes", "GET", url, "Audit-Id") as answered:
+                answered(response := pool.request("GET", url, headers=dict(headers), redirect=False, timeout=timeout))
+            return response
         except HTTPError as error:
             raise _unreachable(url, error) from None
 

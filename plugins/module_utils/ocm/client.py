@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import ssl
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote, urlsplit
 
+from ..core.client_settings import ClientSettings
 from ..core.documents import Doc, Options
 from ..core.errors import Failure, MissingLibrary, ServiceError, Uncertain
 from ..core.files import read_bundle
@@ -26,6 +28,7 @@ else:
 
 CLUSTERS_API = "/api/clusters_mgmt/v1"
 ACCOUNTS_API = "/api/accounts_mgmt/v1"
+ACCESS_REVIEW = "/api/authorizations/v1/self_access_review"
 PAGE_SIZE = 100
 MAX_PAGES = 200
 
@@ -53,6 +56,8 @@ class Ocm:
         if not HAS_REQUESTS:
             raise MissingLibrary("requests")
         self.progress = progress
+        self._settings = ClientSettings.of(options)
+        self.on_answer: Callable[[str, str, Doc], None] | None = None  # is told each method, path and document
         self.login = find_login(options)
         for option, url in (("ocm_url", self.login.url), ("ocm_token_url", self.login.token_url)):
             _require_tls(option, url)
@@ -107,6 +112,8 @@ class Ocm:
         path = path if path.startswith("/api/") else CLUSTERS_API + path
         query = {key: str(value).lower() if isinstance(value, bool) else value for key, value in (query or {}).items()}
         repeatable = is_read(method, path, query)
+        if not repeatable:
+            self._settings.allow_write(f"{method} {path}")
 
         def send(token: str) -> Any:
             def sign(request: Any) -> Any:  # as `auth`, so that a .netrc cannot replace it
@@ -122,12 +129,19 @@ class Ocm:
                 token = self.tokens.get(rejected=token)
                 response = send(token)
         self.deprecations.update(filter(None, map(response.headers.get, _DEPRECATION_HEADERS)))
-        return _answer(f"{method} {path}", response, repeatable)
+        answer = _answer(f"{method} {path}", response, repeatable)
+        if self.on_answer:
+            self.on_answer(method, path, answer)
+        return answer
 
     def _send(self, method: str, url: str, repeatable: bool, **request: Any) -> Any:
         session = self._repeatable if repeatable else self._single
+        service = "sso" if url == self.login.token_url else "ocm"
         try:
-            return session.request(method, url, timeout=_TIMEOUTS, allow_redirects=False, **request)
+            with self._settings.tracing(service, method, url, "X-Operation-ID") as answered:
+                response = session.request(method, url, timeout=_TIMEOUTS, allow_redirects=False, **request)
+                answered(response.raw)
+                return response
         except requests.exceptions.SSLError as error:
             raise Failure(f"The certificate of {url} is not trusted ({_cause(error)}). See `ocm_ca_bundle`.") from None
         except requests.RequestException as error:
@@ -166,7 +180,7 @@ class Ocm:
 def is_read(method: str, path: str, query: Options) -> bool:
     # Anywhere else OCM ignores dryRun, and acts.
     dry_runs = str(query.get("dryRun")).lower() == "true" and path.endswith(("/clusters", "/upgrade_policies"))
-    return method == "GET" or (method == "POST" and (dry_runs or "/aws_inquiries/" in path))
+    return method == "GET" or (method == "POST" and (dry_runs or "/aws_inquiries/" in path or path == ACCESS_REVIEW))
 
 
 def _answer(request: str, response: Any, repeatable: bool) -> Doc:

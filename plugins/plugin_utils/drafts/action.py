@@ -34,7 +34,7 @@ class InventoryAction(ControllerAction):
         # The host is no cluster here: it lends no name, and needs no region.
         inputs = self.read_variables({**(task_vars or {}), "inventory_hostname": ""})
         problems = [problem for problem in inputs.problems if problem != required("region")]
-        context = RosaContext(cast("RosaVariables", inputs.options))
+        context = RosaContext(cast("RosaVariables", inputs.options), read_only=True)
         try:
             if problems:
                 raise Refused(problems)

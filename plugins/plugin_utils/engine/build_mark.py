@@ -10,14 +10,14 @@ from typing import Any
 from ...module_utils.aws.memory import fingerprint
 from ...module_utils.core.documents import Doc, given
 from ...module_utils.core.errors import Failure, ServiceError
-from ...module_utils.options.tables.connection import LOGIN
+from ...module_utils.options.tables.connection import CLIENTS, LOGIN
 from ..variables.playbook_tables import COST, DESTROY, PLAN, RUN
 from .procedure import StepContext
 
 CONCERN = "build"
 
 _SECONDS = 7 * 24 * 3600
-_STEERING = {*LOGIN, *PLAN, *COST, *DESTROY, *RUN.pick("hosts", "lock_seconds"), "_defaulted"}
+_STEERING = {*LOGIN, *CLIENTS, *PLAN, *COST, *DESTROY, *RUN.pick("hosts", "lock_seconds"), "_defaulted"}
 
 
 def begin(context: StepContext[Any]) -> None:

@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from ...module_utils.core.documents import Doc, dig
 from ...module_utils.core.errors import Failure, Refused
-from ...module_utils.core.plan import Outcome, change_lines
+from ...module_utils.core.permit import not_while_read_only
+from ...module_utils.core.plan import Outcome, change_lines, reviewed
 from ...module_utils.core.problems import Problem, blocked, invalid
 from ...module_utils.core.waiting import Progress, silence
 from .approved_plan import approved_changes
@@ -39,25 +40,31 @@ class CheckedPlan(Plan):
                 return [invalid("approved_plan", str(failure))]
         return []
 
+    @property
+    def chosen_steps(self) -> list[str]:
+        """List the steps that the tags choose, in order."""
+        return [step.name for step in self.procedure.steps if self.tags.choose(self.procedure, step)]
+
     def chosen(self) -> Outcome:
         """Return the outcome of the steps that the tags choose."""
-        left_out = {step.name for step in self.procedure.steps if not self.tags.choose(self.procedure, step)}
+        left_out = {step.name for step in self.procedure.steps} - set(self.chosen_steps)
         return Outcome.of_all(result.outcome for name, result in self._in_order() if name not in left_out)
 
     def unpermitted(self) -> list[Problem]:
         """List the planned changes that the run may not make."""
         done = Outcome.of_all(result.outcome for result in self.results.values() if result.applied).changes
-        return self.permit.problems(change for change in self.chosen().changes if change not in done)
+        chosen = self.chosen()
+        is_held = self.context.read_only and self.procedure.takes_lease and not self.check_mode
+        if is_held and chosen.has_work:  # even a wait takes the lease
+            return [not_while_read_only([*reviewed(chosen.changes), *chosen.waits] or chosen.changes)]
+        return self.permit.problems(change for change in chosen.changes if change not in done)
 
     def summary(self, host: str) -> Summary:
         """Describe the plan for the other hosts. It is refused until `has_preflight`."""
         options, steps = self.context.options, self.outputs
         account, organization = self.account, dig(steps, "ocm_login.organization")
         places = [f"{account} {options['region']}", *([organization] if organization else [])] if account else []
-        chosen = (
-            step.name for step in self.procedure.steps if step.name in steps and self.tags.choose(self.procedure, step)
-        )
-        outcomes = {name: self.results[name].outcome for name in chosen}
+        outcomes = {name: self.results[name].outcome for name in self.chosen_steps if name in steps}
         shared = {name: Outcome(claims=item.claims, demands=item.demands).to_json() for name, item in outcomes.items()}
         leaving = self.procedure.leaving(options, {name: steps[name] for name in outcomes})
         return Summary(
@@ -108,7 +115,7 @@ class CheckedPlan(Plan):
 
     def _left_out(self) -> list[Problem]:
         """List the roles that the tags leave out, though a chosen step needs their work."""
-        chosen = {step.name for step in self.procedure.steps if self.tags.choose(self.procedure, step)}
+        chosen = set(self.chosen_steps)
         working = (name for name, result in self.results.items() if name in chosen and result.outcome.has_work)
         needed = {need for name in working for need in self.procedure.upstream(name)} - chosen
         steps = [step for step in reversed(self.procedure.steps) if step.name in needed and self._undone(step.name)]
@@ -117,7 +124,7 @@ class CheckedPlan(Plan):
     def _undone(self, name: str) -> str:
         """Say what a step has left to do that later steps cannot do without, or return empty text."""
         result, role = self.results[name], self.procedure.step(name).role
-        work = [f"{item.action} {item.kind} {item.name}" for item in result.outcome.changes if item.action != "update"]
+        work = [str(item) for item in result.outcome.changes if item.action != "update"]
         if result.applied or not (work := work or result.outcome.waits):
             return ""
         return f"Role {role} has work to do first ({work[0]}). Run it too, or the whole playbook."

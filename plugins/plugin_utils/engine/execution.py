@@ -82,7 +82,7 @@ class Execution(CheckedPlan):
         # With other hosts, it is not yet known which changes are left to them.
         self._refuse([*problems, *self._left_out(), *([] if self.awaits_verdict else self.unpermitted())])
         self.has_preflight = steps is None
-        if not self.check_mode and self.procedure.takes_lease and not self.outcome().has_work:
+        if not self.context.read_only and self.procedure.takes_lease and not self.outcome().has_work:
             self._clear_abandoned_lease()
 
     def accept(self, verdict: Verdict) -> None:
@@ -123,9 +123,9 @@ class Execution(CheckedPlan):
     def untaken(self) -> list[str]:
         """List the planned work that no task took, though the tags chose its role."""
         work = []
-        for step in self.procedure.steps:
+        for step in map(self.procedure.step, self.chosen_steps):
             result = self.results.get(step.name)
-            if result and not (result.taken or result.postponed) and self.tags.choose(self.procedure, step):
+            if result and not (result.taken or result.postponed):
                 work += [f"{item} (step {step.name} of role {step.role})" for item in _work(result)]
         return work
 
@@ -162,7 +162,7 @@ class Execution(CheckedPlan):
         is_done = not any(item.postponed or (item.outcome.has_work and not item.taken) for item in results)
         # A run with no change sends no write, unless the mark would weaken a safeguard that the user has asked for.
         may_write = self.has_lease or self.permit.protected or self.context.options["approved_plan"] is not None
-        if self.has_build_mark and self.has_preflight and is_done and may_write and not self.check_mode:
+        if self.has_build_mark and self.has_preflight and is_done and may_write and not self.context.read_only:
             with self._releasing_on_failure():
                 build_mark.end(self.context)
         self.release()
@@ -259,7 +259,7 @@ class Execution(CheckedPlan):
             self._require_permit()
             self._take_lease(lease)
             # Only a whole run of our playbooks gets to the task that ends it.
-            is_whole = self.keeps_lease and all(self.tags.choose(self.procedure, step) for step in self.procedure.steps)
+            is_whole = self.keeps_lease and len(self.chosen_steps) == len(self.procedure.steps)
             if self.permit.build == NEW and is_whole:
                 build_mark.begin(self.context)
                 self.has_build_mark = True
@@ -291,4 +291,4 @@ def take_idle(saved: Doc, name: str) -> bool:
 
 
 def _work(result: StepResult) -> list[str]:
-    return [*(f"{item.action} {item.kind} {item.name}" for item in result.outcome.changes), *result.outcome.waits]
+    return [*map(str, result.outcome.changes), *result.outcome.waits]

@@ -54,7 +54,7 @@ class Plan:
         self.procedure = procedure
         self.check_mode = check_mode
         self.progress = progress
-        self.context: StepContext[Any] = StepContext(procedure.prepare(options), progress)
+        self.context: StepContext[Any] = StepContext(procedure.prepare(options), progress, read_only=check_mode)
         self.results: dict[str, StepResult] = {}
         self.earlier = Outcome()  # the changes of steps that were taken, and then planned again
         self.leases_seen: list[Doc] = []  # they come with the record

@@ -30,8 +30,8 @@ class StepContext(Context, Generic[Variables]):
 
     from_inventory = declares_all = True
 
-    def __init__(self, options: Variables, progress: Progress = silence) -> None:
-        super().__init__(options, progress)
+    def __init__(self, options: Variables, progress: Progress = silence, *, read_only: bool = False) -> None:
+        super().__init__(options, progress, read_only=read_only)
         self.options = options
         self.variables = options  # as `options`, but never with what a step has found
         self.refused: Collection[str] = ()  # variables with a problem, which hold their default instead

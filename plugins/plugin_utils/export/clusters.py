@@ -94,12 +94,13 @@ def _account(context: RosaContext, ref: ClusterRef) -> str:
 
 
 def _access(options: Options) -> Doc:
-    return given({option: options.get(option) for option in (*_CARRIED, *_CREDENTIALS)})
+    return given({option: options.get(option) for option in (*_CARRIED, *_CREDENTIALS, "trace_file")})
 
 
 def _context_of(run_context: RosaContext, ref: ClusterRef) -> Context:
     def open_context() -> Context:
-        context = Context({**_access(run_context.options), "cluster_name": ref.name, "region": ref.region})
+        place = {"cluster_name": ref.name, "region": ref.region}
+        context = Context({**_access(run_context.options), **place}, read_only=True)
         context.secrets, context.from_inventory = run_context.secrets, True
         return context
 

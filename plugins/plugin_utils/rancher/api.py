@@ -5,6 +5,7 @@ from __future__ import annotations
 import ssl
 from typing import Any
 
+from ...module_utils.core.client_settings import ClientSettings
 from ...module_utils.core.documents import Doc
 from ...module_utils.core.errors import ServiceError
 from ...module_utils.core.waiting import retrying
@@ -14,8 +15,9 @@ _SECONDS = (10, 60)
 
 
 class RancherApi:
-    def __init__(self, url: str, authority: str | None) -> None:
+    def __init__(self, url: str, authority: str | None, settings: ClientSettings) -> None:
         self.url = url
+        self._settings = settings
         self._session = _session(authority)
 
     def state(self) -> str | None:
@@ -81,16 +83,21 @@ class RancherApi:
                 request.headers["Authorization"] = f"Bearer {token}"
             return request
 
+        if method != "GET":
+            self._settings.allow_write(f"{method} {path}")
         try:
-            return self._session.request(
-                method,
-                self.url + path,
-                json=body,
-                headers={"Accept": "application/json"},
-                auth=authorise,
-                timeout=_SECONDS,
-                allow_redirects=False,
-            )
+            with self._settings.tracing("rancher", method, path, "X-Request-Id") as answered:
+                response = self._session.request(
+                    method,
+                    self.url + path,
+                    json=body,
+                    headers={"Accept": "application/json"},
+                    auth=authorise,
+                    timeout=_SECONDS,
+                    allow_redirects=False,
+                )
+                answered(response.raw)
+            return response
         except requests.exceptions.SSLError:
             hint = "if its authority is private or a staging one, give the root in `rancher_tls_ca`"
             raise ServiceError(f"the certificate of {self.url} is not trusted ({hint})") from None

@@ -36,7 +36,7 @@ def bootstrap(context: RancherContext) -> None:
     kube, store, url = open_cluster(context), Store(context, CREDENTIALS), f"https://{options['fqdn']}"
     stored = store.read_or_postpone()
     postpone_if_refused(context, "rancher_bootstrap")
-    api = RancherApi(url, context.upstream["rancher_certificate"]["authority"])
+    api = RancherApi(url, context.upstream["rancher_certificate"]["authority"], context.client_settings)
     shortest = _SHORTEST_PASSWORD if options["rancher_bootstrap"] else 1
     if len(stored.get("password", "")) < shortest:
 

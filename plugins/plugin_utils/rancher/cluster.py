@@ -20,7 +20,11 @@ def open_cluster(context: RancherContext) -> Kube | None:
     api = context.upstream["rke2_ready"]["api"]
     if api == UNREACHABLE:
         raise Postponed("the cluster's API could not be asked")
-    return None if api == ABSENT else context.cache.get("kube", lambda: kubeconfig.connect(kubeconfig.current(context)))
+    return (
+        None
+        if api == ABSENT
+        else context.cache.get("kube", lambda: kubeconfig.connect(context, kubeconfig.current(context)))
+    )
 
 
 def ensure_namespace(context: RancherContext, kube: Kube | None, name: str) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from ...module_utils.core.documents import MASK, Doc, without_url_passwords
 from ...module_utils.core.impacts import IMPACTS
-from ...module_utils.core.plan import Outcome, totals
+from ...module_utils.core.plan import Outcome, reviewed, totals
 from ..engine.approved_plan import FORMAT
 
 _OF_CHANGE = ("name", "before", "after", "summary")
@@ -21,7 +21,7 @@ def cluster_entry(
     place: Doc, outcome: Outcome, secrets: Collection[str], refused: Sequence[str], spell: Callable[[str], str]
 ) -> Doc:
     """Describe one cluster's plan. `place` has its name, host, region and account. A refused plan has no changes."""
-    changes = [] if refused else [change for change in outcome.changes if not change.is_bookkeeping]
+    changes = [] if refused else reviewed(outcome.changes)
     remarks = {name: getattr(outcome, name) for name in _REMARKS}
     return {
         **place,

@@ -51,8 +51,8 @@ def current(context: RancherContext) -> str:
     return context.cache.get("kubeconfig", find)
 
 
-def connect(text: str) -> Kube:
-    return Kube(Access.from_kubeconfig(_parsed(text)))
+def connect(context: RancherContext, text: str) -> Kube:
+    return Kube(Access.from_kubeconfig(_parsed(text)), context.client_settings)
 
 
 def expiry(text: str) -> date:

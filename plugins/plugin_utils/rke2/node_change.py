@@ -206,7 +206,7 @@ class NodeChanger:
         return self.folder / PurePosixPath(path).name
 
     def _kube(self) -> Kube:
-        return kubeconfig.connect(kubeconfig.current(self.context))
+        return kubeconfig.connect(self.context, kubeconfig.current(self.context))
 
     def _tag(self, tags: dict[str, str]) -> None:
         self.context.run.guard()

@@ -100,7 +100,10 @@ def wait_until_ready(context: RancherContext) -> Doc:
     api = context.upstream["rke2_nodes"]["api"]
     if context.run.planning:
         return {"api": api}
-    kube, members = kubeconfig.connect(kubeconfig.current(context)), members_in(context.upstream["rke2_machines"])
+    kube, members = (
+        kubeconfig.connect(context, kubeconfig.current(context)),
+        members_in(context.upstream["rke2_machines"]),
+    )
     changed = {
         change["member"]["key"]
         for change in context.upstream["rke2_nodes"]["changes"]
@@ -144,7 +147,7 @@ def _observe(context: RancherContext, members: list[Member]) -> tuple[Observed, 
         return Observed(), denied
     if not text:
         return Observed(needs_reading=True), None
-    kube, expires = kubeconfig.connect(text), kubeconfig.expiry(text)
+    kube, expires = kubeconfig.connect(context, text), kubeconfig.expiry(text)
     try:
         nodes = list_nodes(kube)
     except ServiceError as error:

@@ -7,13 +7,14 @@ from ...module_utils.core.limits import between, must
 from ...module_utils.options.limits import version
 from ...module_utils.options.option import Option, Repeats, Table, strings
 from ...module_utils.options.tables.cluster import UPGRADE_AT
-from ...module_utils.options.tables.connection import DESTROY_DATA, KIND, LOGIN, OWNER, PRUNE_SETTINGS
+from ...module_utils.options.tables.connection import CLIENTS, DESTROY_DATA, KIND, LOGIN, OWNER, PRUNE_SETTINGS
 
 RUN = Table(
     "Run",
     OWNER,
     KIND,
     LOGIN,
+    CLIENTS,
     cluster_name=OWNER["cluster_name"].but(
         description="The cluster's name, of up to 54 characters. The host's name if not given.", required=False
     ),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...module_utils.options.option import Option, Table
 from ...module_utils.options.tables.cluster import ADDRESSES, CLUSTER, DELETION
-from ...module_utils.options.tables.connection import NAME
+from ...module_utils.options.tables.connection import CLIENTS, NAME
 from ...module_utils.options.tables.gitops import ACM, GITOPS, KUBE_ACCESS
 from ...module_utils.options.tables.iam import BORROWED_ROLES, IAM, KEYS, WORKLOAD_ROLES
 from ...module_utils.options.tables.identity import ADMIN, LOGINS
@@ -190,7 +190,7 @@ ENTRY_POINTS = (
         "main",
         "An RKE2 cluster on EC2, with its network, load balancer and DNS record",
         "Makes the AWS resources, then installs RKE2 on the machines over SSH.",
-        (RKE2, PLAN),
+        (RKE2, PLAN, CLIENTS),
         "rke2_",
     ),
     EntryPoint(
@@ -221,4 +221,4 @@ ENTRY_POINTS = (
 ROSA_VARIABLES = Table(
     "RosaVariables", *(table for entry in ENTRY_POINTS if entry.prefix == "rosa_" for table in entry.tables), NAME
 )
-RANCHER_VARIABLES = Table("RancherVariables", RKE2, PLAN, RKE2_DESTROY, RANCHER)
+RANCHER_VARIABLES = Table("RancherVariables", RKE2, PLAN, CLIENTS, RKE2_DESTROY, RANCHER)

@@ -51,6 +51,15 @@ argument_specs:
       rosa_ocm_ca_bundle:
         description: PEM certificates, or a file of them, to trust for OCM. Otherwise RHCS_TRUSTED_CAS.
         type: str
+      rosa_read_only:
+        description: The clients refuse to send a write, so a run that has changes fails before
+          the first.
+        type: bool
+        default: false
+      rosa_trace_file:
+        description: 'Add one JSON line to this file for each request: service, action, status,
+          time and request id.'
+        type: path
       rosa_hosts:
         description: The host pattern that the playbooks act on, given with -e. The group rosa
           if not given.

@@ -200,6 +200,15 @@ argument_specs:
           - changes_addresses
           - removes_access
           - widens_access
+      rke2_read_only:
+        description: The clients refuse to send a write, so a run that has changes fails before
+          the first.
+        type: bool
+        default: false
+      rke2_trace_file:
+        description: 'Add one JSON line to this file for each request: service, action, status,
+          time and request id.'
+        type: path
   destroy:
     short_description: Remove the cluster, Rancher and all their data
     description: A real run is refused without rke2_confirm.

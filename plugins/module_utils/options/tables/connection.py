@@ -12,6 +12,16 @@ _NAME = matches(
     "up to 54 lower-case letters, digits and dashes, starting with a letter and not ending in a dash",
 )
 
+CLIENTS = Table(
+    "Clients",
+    read_only=Option(
+        "bool", "The clients refuse to send a write, so a run that has changes fails before the first.", default=False
+    ),
+    trace_file=Option(
+        "path", "Add one JSON line to this file for each request: service, action, status, time and request id."
+    ),
+).in_inventory()
+
 LOGIN = Table(
     "Login",
     region=Option(
@@ -37,6 +47,7 @@ LOGIN = Table(
 CONNECTION = Table(
     "Connection",
     LOGIN,
+    CLIENTS,
     access_key=Option("str", "An AWS access key's id.", aliases=("aws_access_key_id", "aws_access_key")),
     secret_key=Option("str", "Its secret.", aliases=("aws_secret_access_key", "aws_secret_key"), secret=True),
     session_token=Option("str", "The session token of temporary keys.", aliases=("aws_session_token",), secret=True),
