@@ -2,7 +2,12 @@ import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.support.runner import SMALL, attempt, quiet, site, writes
+import pytest
+
+from ansible_collections.rosette.aws.plugins.module_utils.context import Context
+from ansible_collections.rosette.aws.plugins.plugin_utils.engine import lease_keeper
+from ansible_collections.rosette.aws.plugins.plugin_utils.engine.lease import Lease
+from tests.support.runner import SMALL, Play, attempt, quiet, site, writes
 
 
 def hold(box, number, seconds):
@@ -55,3 +60,48 @@ def test_a_waiting_run_renews_its_lease_and_stops_when_it_has_lost_it(box):
     box.faults.after(lambda request: request.action == "PutParameter" and "/lease/" in request.body["Name"], renewed)
     assert "lost its lease on cluster demo to pat on laptop" in attempt("site", {**SMALL, "lock_seconds": 2}).error
     assert leases(box) == ["/rosette/demo/lease/2"]
+
+
+def lagging(monkeypatch, reads):
+    """The next reads of the lease find nothing."""
+    stale, read = iter(range(reads)), Lease._leases
+    monkeypatch.setattr(Lease, "_leases", lambda lease: read(lease) if next(stale, None) is None else {})
+
+
+@pytest.fixture
+def held(box):
+    lease = Lease(Context({"region": "us-east-1", "cluster_name": "demo"}).owner, "ours", "me", 60)
+    lease.acquire(print)
+    return lease
+
+
+@pytest.mark.parametrize("reads", [1, 4])
+def test_a_stale_read_neither_loses_the_lease_nor_leaves_it_behind(box, held, monkeypatch, reads):
+    lagging(monkeypatch, reads)
+    held.renew()
+    assert leases(box) == ["/rosette/demo/lease/1"]
+    lagging(monkeypatch, 1)
+    held.release()
+    assert leases(box) == []
+
+
+def test_the_keeper_outlasts_a_stale_read_and_brings_back_no_released_lease(box, held, monkeypatch, tmp_path):
+    held.seconds = 0.03
+    lagging(monkeypatch, 1)
+    box.log.clear()
+    box.faults.after(
+        lambda request: request.action == "PutParameter",
+        lambda: box.client("ssm").delete_parameter(Name="/rosette/demo/lease/1"),
+    )
+    lease_keeper._renew_until_released({"lock": tmp_path / "lock"}, held)
+    assert writes(box) == ["PutParameter"]
+    assert leases(box) == []
+
+
+def test_tasks_that_each_take_the_lease_never_use_a_deleted_name_again(box):
+    play = Play({**SMALL, "create_kms_keys": True})
+    assert play.task("rosa_kms_keys")["changed"]
+    assert play.task("rosa_account_roles")["changed"]
+    deleted = [request.body["Name"] for request in box.log.writes() if request.action == "DeleteParameter"]
+    assert deleted == ["/rosette/demo/lease/1", "/rosette/demo/lease/2"]
+    assert leases(box) == []

@@ -12,6 +12,7 @@ from ..core.fields import Field, contained, exact
 from ..core.impacts import LOSES_DATA, NO_IMPACT, REMOVES_ACCESS, WIDENS_ACCESS, Edit, Impacts, Names
 from ..core.parallel import each
 from ..core.resource import Resource
+from ..core.waiting import poll_seconds
 from .policy import canonical, document, listed, principals
 from .policy_impacts import between_policies
 from .retention import Expiring, expires_sooner
@@ -99,7 +100,12 @@ class Bucket(Expiring):
         if head is None:
             return None
         reads = {"tags": ("get_bucket_tagging", "TagSet"), **{k: v for k, v in _SETTINGS.items() if k in self.wanted}}
-        found = dict(zip(reads, each(lambda read: dig(self._find(read[0]), read[1]), reads.values()), strict=True))
+        try:
+            found = dict(zip(reads, each(lambda read: dig(self._find(read[0]), read[1]), reads.values()), strict=True))
+        except ServiceError as error:
+            if error.code == "NoSuchBucket":  # it was only just made or deleted
+                return None
+            raise
         rules = found.get("retention_days") or []
         ours: Doc = next((rule for rule in rules if rule.get("ID") == _EXPIRY_RULE and rule["Status"] == "Enabled"), {})
         return {
@@ -145,16 +151,30 @@ class Bucket(Expiring):
 
     def delete(self, live: Doc) -> None:
         deadline = time.monotonic() + _EMPTYING_MINUTES * 60
-        while objects := self._some_objects():
+        while not self._empty_or_delete():
             if time.monotonic() >= deadline:
                 raise TimedOut(
                     f"{self} is not empty after {_EMPTYING_MINUTES} minutes of deleting. "
                     "Stop whatever still writes to it, and run the same command again."
                 )
-            answer = self._put("delete_objects", {"Delete": {"Objects": objects, "Quiet": True}})
-            for error in answer.get("Errors", ()):
-                raise Failure(f"AWS refused s3:DeleteObject on {self.name}/{error['Key']}: {error['Message']}")
-        self.aws.delete("s3", "delete_bucket", **self._address)
+
+    def _empty_or_delete(self) -> bool:
+        """Delete some objects, or the bucket if it has none. Tell whether the bucket is gone."""
+        if objects := self._some_objects():
+            answer = self.aws.delete(
+                "s3", "delete_objects", Delete={"Objects": objects, "Quiet": True}, **self._address
+            )
+            for item in answer.get("Errors", ()):
+                raise Failure(f"AWS refused s3:DeleteObject on {self.name}/{item['Key']}: {item['Message']}")
+            return False
+        try:
+            self.aws.delete("s3", "delete_bucket", **self._address)
+        except ServiceError as error:
+            if error.code != "BucketNotEmpty":  # a last log has arrived since
+                raise
+            time.sleep(poll_seconds())
+            return False
+        return True
 
     def _some_objects(self) -> list[Doc]:
         page = self.aws.find("s3", "list_object_versions", MaxKeys=_DELETE_BATCH, **self._address) or {}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Any
 
 from ..core.documents import Doc
 from ..core.errors import Failure
@@ -11,6 +12,7 @@ from ..core.impacts import NO_IMPACT, REMOVES_ACCESS, WIDENS_ACCESS, Impacts
 from ..core.problems import Problem, invalid
 from .bucket import is_absent
 from .ec2 import Ec2Type, state_of
+from .gone import gone_codes
 from .routing import WithToken
 from .session import Aws
 from .tags import TAGS, to_list
@@ -36,11 +38,11 @@ def service_zones(aws: Aws, suffixes: Iterable[str]) -> dict[str, list[str]]:
     return {names[item["ServiceName"]]: item["AvailabilityZones"] for item in found if item["ServiceName"] in names}
 
 
-def require_success(what: str, answer: Doc) -> None:
-    """Raise if the answer lists a failure. Some calls report one in the body of a successful answer."""
-    for item in answer.get("Unsuccessful", ()):
-        if "NotFound" not in item["Error"]["Code"]:
-            raise Failure(f"AWS refused to {what}: {item['Error']['Code']}: {item['Error']['Message']}")
+def delete_listed(aws: Aws, operation: str, what: str, **ids: Any) -> None:
+    """Send a deletion that takes a list, and reports each item's failure in the body of a successful answer."""
+    for error in (item["Error"] for item in aws.delete("ec2", operation, **ids).get("Unsuccessful", ())):
+        if error["Code"].lower() not in gone_codes("ec2", operation):
+            raise Failure(f"AWS refused to delete {what}: {error['Code']}: {error['Message']}")
 
 
 def group_ids(endpoint: Doc) -> list[str]:
@@ -93,7 +95,7 @@ class Endpoint(WithToken):
         super().update(live, changes)
 
     def delete(self, live: Doc) -> None:
-        require_success(f"delete {self}", self.aws.delete("ec2", "delete_vpc_endpoints", VpcEndpointIds=[live["id"]]))
+        delete_listed(self.aws, "delete_vpc_endpoints", str(self), VpcEndpointIds=[live["id"]])
 
 
 class FlowLog(WithToken):
@@ -120,10 +122,10 @@ class FlowLog(WithToken):
             ClientToken=self.client_token,
             TagSpecifications=[{"ResourceType": FLOW_LOG.tag_type, "Tags": to_list(values["tags"])}],
         )
-        require_success(f"create {self}", answer)
         if not answer.get("FlowLogIds"):
-            raise Failure(f"AWS did not create {self}: {answer.get('Unsuccessful')}. Run the same command again.")
+            errors = (f"{item['Error']['Code']}: {item['Error']['Message']}" for item in answer.get("Unsuccessful", ()))
+            raise Failure(f"AWS refused to create {self}: {'; '.join(errors) or 'no reason given'}")
         return {**self.body(values), "id": answer["FlowLogIds"][0]}
 
     def delete(self, live: Doc) -> None:
-        require_success(f"delete {self}", self.aws.delete("ec2", "delete_flow_logs", FlowLogIds=[live["id"]]))
+        delete_listed(self.aws, "delete_flow_logs", str(self), FlowLogIds=[live["id"]])

@@ -8,7 +8,6 @@ from ..core.documents import Doc
 from ..core.errors import ServiceError
 
 _THROTTLED = re.compile(r"Throttl|RequestLimitExceeded|TooManyRequests|TooManyUpdates|SlowDown")
-_BUSY = re.compile(r"ConcurrentModification|OperationAborted|IncorrectFileSystemLifeCycleState")
 _NOT_FOUND = re.compile(r"NotFound|NoSuch|^404$", re.IGNORECASE)
 _EXISTS = re.compile(r"AlreadyExists|AlreadyOwnedByYou|Duplicate$|ResourceExists|MountTargetConflict")
 # The parameters that name what a call acts on, for error messages.
@@ -33,6 +32,7 @@ _IAM_ACTIONS = {
 
 
 def not_found(error: ServiceError) -> bool:
+    """Tell whether something was not found. Only `gone_codes` tells whether that was the call's own subject."""
     return bool(_NOT_FOUND.search(error.code))
 
 
@@ -42,14 +42,6 @@ def already_exists(error: ServiceError) -> bool:
 
 def is_throttling(code: str) -> bool:
     return bool(_THROTTLED.search(code))
-
-
-def usual_retry_minutes(error: ServiceError) -> float:
-    """Return the minutes to retry an error. A write names what was just read or made, so "not found" is lag."""
-    if not_found(error) or is_throttling(error.code) or error.status == 429:
-        return 5
-    lagging = ("Invalid principal", "Invalid IAM Instance Profile", "no associated IAM Roles", "for deletion")
-    return 2 if _BUSY.search(error.code) or any(text in error.reason for text in lagging) else 0
 
 
 def iam_action(call: str) -> str:

@@ -10,8 +10,8 @@ from ..core.fields import Field, contained
 from ..core.impacts import GIVES_ACCESS, NO_IMPACT, Impacts
 from ..core.resource import Resource
 from .ec2 import INSTANCE, Ec2Type, describe, state_of
-from .endpoints import ENDPOINT, group_ids, require_success
-from .security_group import SECURITY_GROUP
+from .endpoints import ENDPOINT, delete_listed, group_ids
+from .security_group import SECURITY_GROUP, revoke
 from .session import Aws
 from .tags import to_list
 from .vpc import IN_USE, INTERFACE
@@ -146,7 +146,7 @@ class LeftoverEndpoint(_Leftover):
         return "deleting" if state_of(live) == "deleting" else None
 
     def delete(self, live: Doc) -> None:
-        require_success(f"delete {self}", self.aws.delete("ec2", "delete_vpc_endpoints", VpcEndpointIds=[live["id"]]))
+        delete_listed(self.aws, "delete_vpc_endpoints", str(self), VpcEndpointIds=[live["id"]])
 
 
 class LeftoverGroup(_Leftover):
@@ -161,7 +161,7 @@ class LeftoverGroup(_Leftover):
     def drop_references(self) -> None:
         """Revoke the rules that name a group. ROSA's groups may name each other, which blocks deleting both."""
         if rules := [rule for rule in self.live.get("IpPermissions", ()) if rule.get("UserIdGroupPairs")]:
-            self.aws.delete("ec2", "revoke_security_group_ingress", GroupId=self.live["id"], IpPermissions=rules)
+            revoke(self.aws, self.live["id"], rules)
 
     def delete(self, live: Doc) -> None:
         self.aws.delete("ec2", "delete_security_group", busy=IN_USE, GroupId=live["id"])

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from ..core.documents import Doc, dig
+from ..core.errors import ServiceError
 from ..core.fields import Field
 from ..core.impacts import LOSES_DATA, NO_IMPACT, Impacts
 from ..core.problems import Problem, blocked
@@ -104,7 +105,12 @@ class Key(Tagged):
 
     def delete(self, live: Doc) -> None:
         schedule = {"KeyId": live["Arn"], "PendingWindowInDays": self.deletion_window}
-        self.aws.delete("kms", "schedule_key_deletion", done=["KMSInvalidStateException"], **schedule)
+        try:
+            self.aws.delete("kms", "schedule_key_deletion", **schedule)
+        except ServiceError as error:
+            # The answer to a repeat. The code alone may also mean a key that is being created or updated.
+            if error.code != "KMSInvalidStateException" or "pending deletion" not in error.reason:
+                raise
 
     def _describe(self, key_id: str) -> Doc | None:
         found = self.aws.find("kms", "describe_key", KeyId=key_id)

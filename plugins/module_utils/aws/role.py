@@ -154,4 +154,4 @@ class Role(InIam):
         self.aws.change("iam", operation, done=(), RoleName=self.name, **params)
 
     def _delete(self, operation: str, **params: str) -> None:
-        self.aws.delete("iam", operation, done=(), busy=(), RoleName=self.name, **params)
+        self.aws.delete("iam", operation, busy=(), RoleName=self.name, **params)

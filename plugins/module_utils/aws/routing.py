@@ -19,6 +19,10 @@ ADDRESS = Ec2Type("elastic-ip", "describe_addresses", "Addresses", "AllocationId
 
 ANYWHERE = "0.0.0.0/0"
 
+_NO_ASSOCIATION = "InvalidAssociationID.NotFound"
+# While a deleted NAT gateway still holds the address (terraform-provider-aws, issues 2968 and 49299).
+_STILL_HELD = ("InvalidIPAddress.InUse", "AuthFailure", "InvalidNetworkInterfaceID.NotFound")
+
 
 def default_route(table: Doc) -> Doc:
     return next((route for route in table.get("Routes", ()) if route.get("DestinationCidrBlock") == ANYWHERE), {})
@@ -82,12 +86,12 @@ class RouteTable(WithToken):
         """Associate the subnet with the table. A subnet has one, so one that was moved to another is moved back."""
         tables = describe(self.aws, ROUTE_TABLE, {"association.subnet-id": [subnet_id]})
         old = [item for table in tables for item in table["Associations"] if item.get("SubnetId") == subnet_id]
-        if old:
-            association = old[0]["RouteTableAssociationId"]
-            self.aws.delete("ec2", "replace_route_table_association", AssociationId=association, RouteTableId=table_id)
-        else:
-            ids: Doc = {"RouteTableId": table_id, "SubnetId": subnet_id}
-            self.aws.change("ec2", "associate_route_table", done=["Resource.AlreadyAssociated"], **ids)
+        for association in old:
+            moved: Doc = {"AssociationId": association["RouteTableAssociationId"], "RouteTableId": table_id}
+            if self.aws.change("ec2", "replace_route_table_association", done=[_NO_ASSOCIATION], **moved):
+                return
+        ids: Doc = {"RouteTableId": table_id, "SubnetId": subnet_id}
+        self.aws.change("ec2", "associate_route_table", done=["Resource.AlreadyAssociated"], **ids)
 
     def delete(self, live: Doc) -> None:
         for association in live.get("Associations", ()):
@@ -108,10 +112,7 @@ class Address(Ec2Resource):
         return self.launch("allocate_address", None, values, Domain="vpc")
 
     def delete(self, live: Doc) -> None:
-        # Either code is the answer while a deleted NAT gateway still holds the address.
-        self.aws.delete(
-            "ec2", "release_address", busy=["InvalidIPAddress.InUse", "AuthFailure"], AllocationId=live["id"]
-        )
+        self.aws.delete("ec2", "release_address", busy=_STILL_HELD, AllocationId=live["id"])
 
 
 class NatGateway(WithToken):

@@ -11,13 +11,28 @@ import uuid
 from ..core.documents import UNKNOWN, Doc, Options
 from ..core.fields import Deferred, Field, ignored
 from ..core.impacts import LOSES_DATA, NO_IMPACT, Impacts
+from ..core.waiting import in_polls, retrying, silence, wait_for
+from .errors import not_found
+from .session import Aws
 from .tags import TAGS, Tagged, to_list, to_map
 
 CURRENT, PENDING = "AWSCURRENT", "AWSPENDING"
 
+_LAG_MINUTES = 2  # terraform-provider-aws, secretsmanager/secret.go and secret_version.go
+
 
 def version_in(live: Doc, stage: str) -> str | None:
     return next((version for version, stages in live.get("VersionIdsToStages", {}).items() if stage in stages), None)
+
+
+def secret_text(aws: Aws, name: str, version: str | None) -> str:
+    """Return the value of a secret that is known to exist. An earlier task may have only just written it."""
+    params = {"SecretId": name, **({"VersionId": version} if version else {})}
+    answer = retrying(
+        lambda: aws.read("secretsmanager", "get_secret_value", **params),
+        lambda error: _LAG_MINUTES if not_found(error) else 0,
+    )
+    return str(answer["SecretString"])
 
 
 class Secret(Tagged):
@@ -46,8 +61,7 @@ class Secret(Tagged):
         }
 
     def text(self, version: str | None = None) -> str:
-        which = {"VersionId": version} if version else {}
-        return str(self.aws.read("secretsmanager", "get_secret_value", SecretId=self.name, **which)["SecretString"])
+        return secret_text(self.aws, self.name, version)
 
     def predict(self, live: Doc | None, changes: Options) -> Doc:
         predicted = super().predict(
@@ -70,6 +84,7 @@ class Secret(Tagged):
             ClientRequestToken=version,
             Tags=to_list(values["tags"]),
         )
+        self._await(version)
         return {"ARN": answer["ARN"], "version": version, "active": True, "tags": values["tags"]}
 
     def update(self, live: Doc, changes: Doc) -> Doc:
@@ -86,10 +101,19 @@ class Secret(Tagged):
             "ClientRequestToken": version,
         }
         self.aws.change("secretsmanager", "update_secret", SecretId=self.name, **params)
+        self._await(version)
         return {**live, "active": True, "version": version}
 
     def delete(self, live: Doc) -> None:
         self.aws.delete("secretsmanager", "delete_secret", SecretId=self.name, ForceDeleteWithoutRecovery=True)
+
+    def _await(self, version: str) -> None:
+        """Wait until a read shows the version. The next task would take no secret, or the old one, for the truth."""
+
+        def probe() -> str | None:
+            return None if version in (self.read() or {}).get("VersionIdsToStages", {}) else "not visible"
+
+        wait_for(f"the new value of {self}", probe, in_polls(_LAG_MINUTES), silence)
 
     @staticmethod
     def _rewrites(changes: Options) -> bool:

@@ -8,6 +8,7 @@ from ..core.documents import Doc
 from ..core.fields import Field, ignored, same_items
 from ..core.impacts import REMOVES_ACCESS, Edit, Impacts, Names, access_between
 from .ec2 import Ec2Resource, Ec2Type
+from .session import Aws
 from .tags import TAGS
 from .vpc import delete_when_free
 
@@ -45,6 +46,23 @@ def _permission(text: str, **more: str) -> Doc:
         else {"IpRanges": [{"CidrIp": source, **more}]}
     )
     return {"IpProtocol": "-1", **origin} if protocol == "all" else {"IpProtocol": protocol, **ports, **origin}
+
+
+def _authorize(aws: Aws, group_id: str, permissions: list[Doc]) -> None:
+    """Add rules. EC2 adds none of a batch that has a duplicate, so then each is sent alone."""
+    params: Doc = {"GroupId": group_id, "IpPermissions": permissions}
+    answer = aws.change("ec2", "authorize_security_group_ingress", done=["InvalidPermission.Duplicate"], **params)
+    if not answer and len(permissions) > 1:
+        for permission in permissions:
+            _authorize(aws, group_id, [permission])
+
+
+def revoke(aws: Aws, group_id: str, permissions: list[Doc]) -> None:
+    """Remove rules. EC2 removes none of a batch if one is gone, so then each is sent alone."""
+    answer = aws.delete("ec2", "revoke_security_group_ingress", GroupId=group_id, IpPermissions=permissions)
+    if not answer and len(permissions) > 1:
+        for permission in permissions:
+            revoke(aws, group_id, [permission])
 
 
 def _includes(wide: str, narrow: str) -> bool:
@@ -88,12 +106,9 @@ class SecurityGroup(Ec2Resource):
         if "ingress" in changes:
             wanted, present = set(changes["ingress"]), set(self.rules(live))
             if added := [_permission(text, Description=_OURS) for text in sorted(wanted - present)]:
-                params = {"GroupId": live["id"], "IpPermissions": added}
-                self.aws.change(
-                    "ec2", "authorize_security_group_ingress", done=["InvalidPermission.Duplicate"], **params
-                )
+                _authorize(self.aws, live["id"], added)
             if dropped := [_permission(text) for text in sorted(present - wanted)]:
-                self.aws.delete("ec2", "revoke_security_group_ingress", GroupId=live["id"], IpPermissions=dropped)
+                revoke(self.aws, live["id"], dropped)
         super().update(live, changes)
 
     def delete(self, live: Doc) -> None:

@@ -8,7 +8,7 @@ import re
 import threading
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from ..core.client_settings import ClientSettings
 from ..core.documents import Doc, Options
@@ -16,12 +16,16 @@ from ..core.errors import Failure, ServiceError, Uncertain
 from ..core.parallel import THREADS, Memo
 from ..core.waiting import Progress, poll_seconds, retrying, silence
 from .credentials import endpoint, open_session
-from .errors import already_exists, is_throttling, not_found, request_text, usual_retry_minutes
+from .errors import already_exists, is_throttling, request_text
+from .gone import gone_codes
 from .hooks import check_calls
+from .lag import JustMade, write_minutes
 
 with contextlib.suppress(ImportError):  # `open_session` reports it
     from botocore import exceptions, parsers
     from botocore.config import Config
+
+T = TypeVar("T")
 
 MAX_PAGES = 1000
 
@@ -45,6 +49,7 @@ class Aws:
         self._settings = ClientSettings.of(options)
         self.on_call: Callable[[str, Doc], None] | None = None  # see `check_calls`; set it before the first call
         self._memo = Memo()
+        self._just_made = JustMade()
         self._client_lock = threading.Lock()
         self._session = open_session(options, region or options.get("region") or os.environ.get("AWS_REGION"))
         self.region: str = self._session.region_name
@@ -61,16 +66,12 @@ class Aws:
         )
 
     def read(self, service: str, operation: str, **params: Any) -> Doc:
-        return self._call(service, operation, params)
+        return self._patiently(lambda: self._call(service, operation, params), params)
 
     def find(self, service: str, operation: str, **params: Any) -> Doc | None:
-        """Read, and return None for "not found". Every other error is raised."""
-        try:
-            return self._call(service, operation, params)
-        except ServiceError as error:
-            if not_found(error):
-                return None
-            raise
+        """Read, and return None if the call's own subject is not there. Every other error is raised."""
+        gone = gone_codes(service, operation)
+        return self._patiently(lambda: _unless(gone, lambda: self._call(service, operation, params)), params)
 
     def items(self, service: str, operation: str, key: str, **params: Any) -> list[Any]:
         """Return the items from every page of a list."""
@@ -86,56 +87,53 @@ class Aws:
                 found += page.get(key, [])
             return found
 
-        return list(self._translated(service, operation, params, pages))
+        return list(self._patiently(lambda: self._translated(service, operation, params, pages), params))
 
     def create(self, service: str, operation: str, **params: Any) -> Doc:
         """Send a write that would make a second thing if sent twice. It is never resent: `Run` looks first."""
         try:
-            return self._write(service, operation, params, usual_retry_minutes, resend=False)
+            answer = self._write(service, operation, params, resend=False)
         except ServiceError as error:
             if error.status == 0 or error.status >= 500 or already_exists(error):
+                self._just_made.note(params, {})
                 raise Uncertain(
                     str(error), status=error.status, code=error.code, request=error.request, reason=error.reason
                 ) from None
             raise
+        self._just_made.note(params, answer)
+        return answer
 
     def change(self, service: str, operation: str, *, done: Collection[str] = (), **params: Any) -> Doc:
-        """Send a write that is safe to resend. The error codes in `done` mean that it has already taken effect."""
-        try:
-            return self._write(service, operation, params, lambda e: 0 if e.code in done else usual_retry_minutes(e))
-        except ServiceError as error:
-            if error.code in done:
-                return {}
-            raise
+        """Send a write that is safe to resend. With a code in `done` it has taken effect, and has no answer."""
+        answer = self._write(service, operation, params, done={code.lower() for code in done})
+        if operation == "put_public_access_block":  # until it has spread, S3 denies a public policy
+            self._just_made.note(params, {})
+        return answer
 
-    def delete(
-        self, service: str, operation: str, *, done: Collection[str] = (), busy: Collection[str] = (), **params: Any
-    ) -> Doc:
-        """Send a deletion. Not found is success. Codes in `busy` mean a dependant is still going, and are retried."""
-
-        def retry_minutes(error: ServiceError) -> float:
-            return 0 if not_found(error) else 20 if error.code in busy else usual_retry_minutes(error)
-
-        try:
-            return self._write(service, operation, params, retry_minutes)
-        except ServiceError as error:
-            if not_found(error) or error.code in done:
-                return {}
-            raise
+    def delete(self, service: str, operation: str, *, busy: Collection[str] = (), **params: Any) -> Doc:
+        """Send a deletion, which has no answer if its subject is gone. `busy` means that a dependant is still going."""
+        return self._write(service, operation, params, done=gone_codes(service, operation), busy=busy)
 
     def _write(
         self,
         service: str,
         operation: str,
         params: Doc,
-        retry_minutes: Callable[[ServiceError], float],
+        *,
+        done: Collection[str] = (),
+        busy: Collection[str] = (),
         resend: bool = True,
     ) -> Doc:
         def send() -> Doc:
             with _IAM_WRITES if service == "iam" else contextlib.nullcontext():
-                return self._call(service, operation, params, resend)
+                return _unless(done, lambda: self._call(service, operation, params, resend)) or {}
 
-        return retrying(send, retry_minutes, self._progress)
+        return self._patiently(send, params, lambda e: 20 if e.code in busy else write_minutes(operation, e))
+
+    def _patiently(
+        self, send: Callable[[], T], params: Doc, minutes: Callable[[ServiceError], float] = lambda _error: 0
+    ) -> T:
+        return retrying(send, lambda error: minutes(error) or self._just_made.minutes(params, error), self._progress)
 
     def _call(self, service: str, operation: str, params: Doc, resend: bool = True) -> Doc:
         def call() -> Any:
@@ -214,6 +212,16 @@ class Aws:
         if expected and expected != caller.account:
             raise Failure(f"`aws_account_id`: {expected} is wanted, but the credentials are for {caller.account}.")
         return caller
+
+
+def _unless(codes: Collection[str], call: Callable[[], Doc]) -> Doc | None:
+    """Return the call's answer, or None for an error with one of these codes, which are in lower case."""
+    try:
+        return call()
+    except ServiceError as error:
+        if error.code.lower() in codes:
+            return None
+        raise
 
 
 def _resend_past_quota(

@@ -49,7 +49,7 @@ def dns_attributes(aws: Aws, vpc_id: str) -> Doc:
 def delete_when_free(resource: Ec2Resource, operation: str, vpc_id: str, **params: str) -> None:
     """Delete or detach a resource, waiting for dependants that are being deleted. If some stay, name them."""
     try:
-        resource.aws.delete("ec2", operation, done=["Gateway.NotAttached"], busy=IN_USE, **params)
+        resource.aws.delete("ec2", operation, busy=IN_USE, **params)
     except ServiceError as error:
         if error.code not in IN_USE:
             raise

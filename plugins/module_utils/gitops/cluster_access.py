@@ -8,6 +8,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from urllib.parse import unquote, urlsplit
 
+from ..aws.secret import CURRENT, secret_text, version_in
 from ..aws.tags import CLUSTER_TAG, to_map
 from ..context import Context
 from ..core.documents import Doc, dig
@@ -143,7 +144,7 @@ def break_glass(context: Context, cluster: ClusterRef) -> Doc | None:
         live = aws.find("secretsmanager", "describe_secret", SecretId=name)
         if live is None or "DeletedDate" in live or to_map(live.get("Tags")).get(CLUSTER_TAG) != cluster.name:
             return None
-        text = aws.read("secretsmanager", "get_secret_value", SecretId=name)["SecretString"]
+        text = secret_text(aws, name, version_in(live, CURRENT))
     except ServiceError as error:
         if error.denied:
             return None

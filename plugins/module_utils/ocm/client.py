@@ -36,6 +36,11 @@ _TIMEOUTS = (10, 120)  # to connect, to read
 _LONGEST_PAUSE = 60  # seconds, whatever Retry-After asks for
 _NOT_ACTED_ON = (429, 503)
 _SERVER_ERRORS = (500, 502, 504)
+# What the gateway before OCM means, since it gives no reason.
+_UNEXPLAINED = {
+    429: "there were too many requests; wait some minutes, and run the same command again",
+    **dict.fromkeys((502, 503, 504), "it is out of service, or a proxy cannot reach it; run the same command later"),
+}
 _DEPRECATION_HEADERS = ("X-OCM-Deprecation-Message", "X-OCM-Field-Deprecation")
 
 
@@ -192,7 +197,9 @@ def _answer(request: str, response: Any, repeatable: bool) -> Doc:
     if status < 300 and document is not None:
         return document
     document = document or {}
-    reason = document.get("reason") or "the answer is not OCM's; check `ocm_url` and any proxy"
+    reason = document.get("reason") or _UNEXPLAINED.get(
+        status, "the answer is not OCM's; check `ocm_url` and any proxy"
+    )
     operation = document.get("operation_id") or response.headers.get("X-Operation-ID")
     labels = ", ".join(filter(None, [document.get("code"), operation and f"operation id {operation}"]))
     message = f"OCM answered {status} to {request}: {reason}" + (f" ({labels})" if labels else "")

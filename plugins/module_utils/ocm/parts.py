@@ -15,7 +15,7 @@ from .client import Ocm, segment
 from .cluster_ref import ClusterRef
 
 # OCM's reasons while IAM or S3 has not yet spread something new.
-_AWS_LAG = re.compile(r"assume|credentials|not authorized|verif|reach", re.IGNORECASE)
+_AWS_LAG = re.compile(r"assume|credentials|not authorized|verif|reach|not accessible", re.IGNORECASE)
 _YOUNG = timedelta(hours=2)
 
 

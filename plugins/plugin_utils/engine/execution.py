@@ -35,6 +35,7 @@ _SAVED = (
     "has_preflight",
     "is_stale",
     "has_lease",
+    "last_lease",
     "keeps_lease",
     "others_leaving",
     "led",
@@ -49,6 +50,7 @@ class Execution(CheckedPlan):
         self.run_id = uuid.uuid4().hex
         self.is_stale = False  # a task that the plan did not hold has changed something
         self.has_lease = False
+        self.last_lease = 0  # the number of the last that it released
         self.keeps_lease = False  # from task to task, which needs a last task to call `release`
         self.await_step: Callable[[str, str], None] = lambda _host, _step: None  # of another host
         self.on_lease: Callable[[Lease], None] = lambda _lease: None  # once it is taken
@@ -170,8 +172,10 @@ class Execution(CheckedPlan):
     def release(self) -> None:
         if self.has_lease:
             self.has_lease = False
+            lease = self._lease()
             with self.releasing():
-                self._lease().release()
+                lease.release()
+            self.last_lease = lease.last_used
 
     def _forget(self, names: Iterable[str]) -> None:
         """Drop these steps' results. What they changed still counts in the report."""
@@ -278,7 +282,7 @@ class Execution(CheckedPlan):
         except (KeyError, OSError):  # a container's user may have no name
             user = "someone"
         holder = f"{user} on {socket.gethostname()} ({self.procedure.name}, as {self.context.aws.caller.arn})"
-        return Lease(self.context.owner, self.run_id, holder, seconds)
+        return Lease(self.context.owner, self.run_id, holder, seconds, self.last_lease)
 
 
 def take_idle(saved: Doc, name: str) -> bool:

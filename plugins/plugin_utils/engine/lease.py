@@ -1,7 +1,8 @@
 """One writer per cluster: an advisory lease in SSM.
 
 SSM's only atomic step is creating a name that does not exist. So leases are numbered, the highest number holds, and
-an expired lease is taken over by creating the next one.
+an expired lease is taken over by creating the next one. AWS wants 30 seconds before a deleted name is used again, so
+a run never takes the same number twice.
 """
 
 from __future__ import annotations
@@ -17,13 +18,16 @@ from ...module_utils.core.documents import Doc
 from ...module_utils.core.errors import Failure, ServiceError, TimedOut, Uncertain
 from ...module_utils.core.waiting import Progress, poll_seconds, wait_for
 
+_HELD, _UNSEEN = "held by ", "being taken"
+
 
 class Lease:
-    def __init__(self, owner: Owner, run_id: str, holder: str, seconds: float) -> None:
+    def __init__(self, owner: Owner, run_id: str, holder: str, seconds: float, last_used: int = 0) -> None:
         self.owner = owner
         self.run_id = run_id
         self.holder = holder  # for a person to read
         self.seconds = seconds
+        self.last_used = last_used  # the highest number that this run has deleted
         self._path = f"{ROOT}{owner.cluster}/{LEASE}"
         self._lost: Failure | None = None
         self._expires = 0.0
@@ -46,16 +50,26 @@ class Lease:
             ) from None
 
     def renew(self) -> None:
+        """Extend the lease. It is lost only if another holder is seen, since SSM's lists can lag."""
+        if self.extend():
+            return
+        time.sleep(poll_seconds())
+        if not self.extend() and (state := self._try_to_take()) not in (None, _UNSEEN):
+            taker = str(state).removeprefix(_HELD)
+            raise Failure(f"This run lost its lease on cluster {self.owner.cluster} to {taker}, so it stops here.")
+
+    def extend(self) -> bool:
+        """Extend the lease if SSM lists it as ours, and tell whether that was so."""
         leases = self._leases()
-        if not leases or leases[max(leases)]["run"] != self.run_id:
-            taker = f" to {leases[max(leases)]['holder']}" if leases else ""
-            raise Failure(f"This run lost its lease on cluster {self.owner.cluster}{taker}, so it stops here.")
-        self._put(max(leases), Overwrite=True)
+        if is_ours := self._holds(leases):
+            self._put(max(leases), Overwrite=True)
+        return is_ours
 
     def release(self) -> None:
-        for number, lease in self._leases().items():
-            if lease["run"] == self.run_id:
-                self._delete(number)
+        if not (leases := self._leases()):
+            time.sleep(poll_seconds())
+            leases = self._leases()
+        self._give_up(leases)
 
     def guard(self) -> None:
         """Raise if this run may no longer write."""
@@ -92,26 +106,33 @@ class Lease:
         if rival := self._rival(leases):
             return rival
         number = max(leases, default=0)
-        if leases and leases[number]["run"] == self.run_id:
+        if self._holds(leases):
             self._put(number, Overwrite=True)
         else:
-            number += 1
+            number = max(number, self.last_used) + 1
             with contextlib.suppress(Uncertain):  # the read below tells whose it is
                 self._put(number, Tags=to_list(self.owner.tags("lease")))
         # Numbers start again after a release, so winning the name is not enough: no other lease may be alive.
         leases = self._leases()
         if rival := self._rival(leases):
-            self.release()
+            self._give_up(leases)
             return rival
-        if not leases or leases[max(leases)]["run"] != self.run_id:
-            return "being taken"
+        if not self._holds(leases):
+            return _UNSEEN
         for old in sorted(leases)[:-1]:
             self._delete(old)
         return None
 
+    def _holds(self, leases: dict[int, Doc]) -> bool:
+        return bool(leases) and leases[max(leases)]["run"] == self.run_id
+
+    def _give_up(self, leases: dict[int, Doc]) -> None:
+        for number in (number for number, lease in leases.items() if lease["run"] == self.run_id):
+            self._delete(number)
+
     def _rival(self, leases: dict[int, Doc]) -> str | None:
         alive = [lease for lease in leases.values() if lease["run"] != self.run_id and lease["expires"] > time.time()]
-        return f"held by {alive[0]['holder']}" if alive else None
+        return _HELD + str(alive[0]["holder"]) if alive else None
 
     def _leases(self) -> dict[int, Doc]:
         found = self.owner.aws.items("ssm", "get_parameters_by_path", "Parameters", Path=self._path.rstrip("/"))
@@ -127,3 +148,4 @@ class Lease:
 
     def _delete(self, number: int) -> None:
         self.owner.aws.delete("ssm", "delete_parameter", Name=f"{self._path}{number}")
+        self.last_used = max(self.last_used, number)

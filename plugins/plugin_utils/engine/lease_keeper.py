@@ -23,6 +23,7 @@ from .lease import Lease
 from .run_files import RunFiles, locked
 
 _TICK_SECONDS = 0.2
+_MISSES = 2  # reads in a row that lack the lease, before it counts as released. One may be stale
 
 
 class LeaseKeeper:
@@ -69,14 +70,15 @@ class LeaseKeeper:
 
 
 def _renew_until_released(order: Doc, lease: Lease) -> None:
-    while True:
+    misses = 0
+    while misses < _MISSES:
         time.sleep(lease.seconds / 3)
         try:
             with locked(Path(order["lock"])):
-                lease.renew()
+                misses = 0 if lease.extend() else misses + 1
         except ServiceError:
             continue
-        except (Failure, OSError):  # it is released or lost, or the run's folder is gone
+        except (Failure, OSError):  # the lease is damaged, or the run's folder is gone
             return
 
 
@@ -87,7 +89,7 @@ def _open(order: Doc) -> Lease:
     aws = Aws(order["settings"])
     lease = Lease(Owner(aws, *order["owner"]), *order["lease"])
     with locked(Path(order["lock"])):
-        lease.renew()
+        lease.extend()
     return lease
 
 

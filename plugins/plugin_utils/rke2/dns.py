@@ -51,13 +51,16 @@ def upsert_records(context: RancherContext, zone_id: str, records: list[Doc]) ->
 
 
 def delete_records(aws: Aws, zone_id: str, records: Iterable[Doc]) -> None:
-    batch = {"Changes": [{"Action": "DELETE", "ResourceRecordSet": record} for record in records]}
+    """Delete records. Route 53 deletes none of a batch if one is gone, so then each is sent alone, in order."""
+    wanted = list(records)
+    changes = [{"Action": "DELETE", "ResourceRecordSet": record} for record in wanted]
     try:
-        aws.delete("route53", "change_resource_record_sets", HostedZoneId=zone_id, ChangeBatch=batch)
+        aws.delete("route53", "change_resource_record_sets", HostedZoneId=zone_id, ChangeBatch={"Changes": changes})
     except ServiceError as error:
-        # The answer to a batch that was sent twice. A batch is all or nothing.
         if error.code != "InvalidChangeBatch" or "not found" not in error.reason:
             raise
+        for record in wanted if len(wanted) > 1 else ():
+            delete_records(aws, zone_id, [record])
 
 
 class AliasRecord(Resource):
@@ -110,4 +113,4 @@ class AliasRecord(Resource):
     def delete(self, live: Doc) -> None:
         # An order for a certificate that was killed leaves its challenge behind.
         challenge = records_named(self.context.aws, self.zone_id, CHALLENGE + self.name).get("TXT")
-        delete_records(self.context.aws, self.zone_id, filter(None, (live["address"], live["mark"], challenge)))
+        delete_records(self.context.aws, self.zone_id, filter(None, (live["address"], challenge, live["mark"])))

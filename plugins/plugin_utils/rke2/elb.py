@@ -196,4 +196,4 @@ class Target(Resource):
         return self.request
 
     def delete(self, live: Doc) -> None:
-        self.aws.delete("elbv2", "deregister_targets", done=["InvalidTarget"], **self.request)
+        self.aws.delete("elbv2", "deregister_targets", **self.request)

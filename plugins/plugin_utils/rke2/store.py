@@ -42,7 +42,7 @@ class Store:
         if not live["active"]:
             raise Failure(f"{secret} is scheduled for deletion. Restore it, or delete it without recovery.")
         try:
-            return self._mask_secrets(dict(json.loads(secret.text())))
+            return self._mask_secrets(dict(json.loads(secret.text(live["version"]))))
         except (ValueError, TypeError):
             raise Failure(f"{secret} does not hold a JSON object. Restore its previous version.") from None
         except ServiceError as error:
