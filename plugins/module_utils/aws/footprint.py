@@ -11,7 +11,7 @@ from ..core.impacts import GIVES_ACCESS, NO_IMPACT, Impacts
 from ..core.resource import Resource
 from .ec2 import INSTANCE, Ec2Type, describe, state_of
 from .endpoints import ENDPOINT, delete_listed, group_ids
-from .security_group import SECURITY_GROUP, revoke
+from .security_group import SECURITY_GROUP
 from .session import Aws
 from .tags import to_list
 from .vpc import IN_USE, INTERFACE
@@ -160,8 +160,9 @@ class LeftoverGroup(_Leftover):
 
     def drop_references(self) -> None:
         """Revoke the rules that name a group. ROSA's groups may name each other, which blocks deleting both."""
-        if rules := [rule for rule in self.live.get("IpPermissions", ()) if rule.get("UserIdGroupPairs")]:
-            revoke(self.aws, self.live["id"], rules)
+        # One by one, since EC2 revokes none of a batch if one is gone.
+        for rule in (rule for rule in self.live.get("IpPermissions", ()) if rule.get("UserIdGroupPairs")):
+            self.aws.delete("ec2", "revoke_security_group_ingress", GroupId=self.live["id"], IpPermissions=[rule])
 
     def delete(self, live: Doc) -> None:
         self.aws.delete("ec2", "delete_security_group", busy=IN_USE, GroupId=live["id"])

@@ -5,10 +5,10 @@ from __future__ import annotations
 from ipaddress import IPv4Network
 
 from ..core.documents import Doc
+from ..core.errors import Uncertain
 from ..core.fields import Field, ignored, same_items
 from ..core.impacts import REMOVES_ACCESS, Edit, Impacts, Names, access_between
 from .ec2 import Ec2Resource, Ec2Type
-from .session import Aws
 from .tags import TAGS
 from .vpc import delete_when_free
 
@@ -46,23 +46,6 @@ def _permission(text: str, **more: str) -> Doc:
         else {"IpRanges": [{"CidrIp": source, **more}]}
     )
     return {"IpProtocol": "-1", **origin} if protocol == "all" else {"IpProtocol": protocol, **ports, **origin}
-
-
-def _authorize(aws: Aws, group_id: str, permissions: list[Doc]) -> None:
-    """Add rules. EC2 adds none of a batch that has a duplicate, so then each is sent alone."""
-    params: Doc = {"GroupId": group_id, "IpPermissions": permissions}
-    answer = aws.change("ec2", "authorize_security_group_ingress", done=["InvalidPermission.Duplicate"], **params)
-    if not answer and len(permissions) > 1:
-        for permission in permissions:
-            _authorize(aws, group_id, [permission])
-
-
-def revoke(aws: Aws, group_id: str, permissions: list[Doc]) -> None:
-    """Remove rules. EC2 removes none of a batch if one is gone, so then each is sent alone."""
-    answer = aws.delete("ec2", "revoke_security_group_ingress", GroupId=group_id, IpPermissions=permissions)
-    if not answer and len(permissions) > 1:
-        for permission in permissions:
-            revoke(aws, group_id, [permission])
 
 
 def _includes(wide: str, narrow: str) -> bool:
@@ -106,10 +89,20 @@ class SecurityGroup(Ec2Resource):
         if "ingress" in changes:
             wanted, present = set(changes["ingress"]), set(self.rules(live))
             if added := [_permission(text, Description=_OURS) for text in sorted(wanted - present)]:
-                _authorize(self.aws, live["id"], added)
+                params: Doc = {"GroupId": live["id"], "IpPermissions": added}
+                done = ["InvalidPermission.Duplicate"]
+                self._require_all(
+                    added, self.aws.change("ec2", "authorize_security_group_ingress", done=done, **params)
+                )
             if dropped := [_permission(text) for text in sorted(present - wanted)]:
-                revoke(self.aws, live["id"], dropped)
+                params = {"GroupId": live["id"], "IpPermissions": dropped}
+                self._require_all(dropped, self.aws.delete("ec2", "revoke_security_group_ingress", **params))
         super().update(live, changes)
+
+    def _require_all(self, batch: list[Doc], answer: Doc) -> None:
+        """Have the group read again if EC2 refused a batch. It takes none of it if one rule is already as wanted."""
+        if not answer and len(batch) > 1:
+            raise Uncertain(f"The rules of {self} are not as AWS lists them. Run the same command again.")
 
     def delete(self, live: Doc) -> None:
         delete_when_free(self, "delete_security_group", live["VpcId"], GroupId=live["id"])
