@@ -29,8 +29,20 @@ def read_bundle(option: str, bundle: str | None) -> str | None:
         return None
     try:
         text = bundle if "-----BEGIN" in bundle else Path(bundle).expanduser().read_text(encoding="utf-8")
-        text = text.encode("ascii", "ignore").decode()  # system bundles name their authorities in comments
-        ssl.create_default_context(cadata=text)
     except (OSError, ValueError) as error:
         raise Failure(f"`{option}`: not PEM certificates, nor a file of them ({error}).") from None
-    return text
+    if not is_pem(text):
+        raise Failure(f"`{option}`: not PEM certificates, nor a file of them.")
+    return _ascii(text)
+
+
+def is_pem(text: str) -> bool:
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=_ascii(text))
+    except (ssl.SSLError, ValueError):
+        return False
+    return True
+
+
+def _ascii(text: str) -> str:
+    return text.encode("ascii", "ignore").decode()  # system bundles name their authorities in comments

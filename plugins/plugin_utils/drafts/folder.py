@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-import uuid
+import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
@@ -13,6 +13,7 @@ from ...module_utils.core.documents import Doc
 from ...module_utils.core.errors import Failure, Refused
 from ...module_utils.core.names import digest
 from ...module_utils.core.problems import blocked
+from ..files import replace_file
 from .draft import Draft
 from .rendering import render
 
@@ -61,17 +62,12 @@ def plan_files(folder: Path, writer: str, drafts: Iterable[Draft], *, overwrite:
 def write_file(file: File) -> None:
     """Write the file whole or not at all. Ansible reads neither hidden files nor .bak files as inventory."""
     path = file.path
-    unfinished = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            unfinished.write_text(file.text, encoding="utf-8")
-            if file.why_not_ours:
-                backups = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
-                path.rename(next(backup for backup in backups if not backup.exists()))
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        if file.why_not_ours:
+            backups = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
+            shutil.copy2(path, next(backup for backup in backups if not backup.exists()))
+        replace_file(path, file.text)
     except OSError as error:
         raise Failure(f"`export_dir`: cannot write {path}: {error.strerror}.") from None
 

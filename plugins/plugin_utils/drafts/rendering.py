@@ -9,6 +9,7 @@ import yaml
 
 from ...module_utils.core.documents import without_url_passwords
 from .draft import PREFIX, Draft, Vault, leaves
+from .dumper import PlainDumper
 
 _TEXT = "tag:yaml.org,2002:str"
 _JINJA = re.compile(r"\{[{%#]|^#jinja2:")
@@ -18,23 +19,21 @@ _TAKEN_HOST_NAMES = ("rosa", "all", "ungrouped", "localhost")
 _WIDTH = 116
 
 
-class _Dumper(yaml.SafeDumper):
-    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
-        super().increase_indent(flow, False)
-
-    def ignore_aliases(self, data: object) -> bool:
-        return True
+class _InventoryDumper(PlainDumper):
+    """Holds the representers below, which PyYAML keeps by class."""
 
 
-def _text(dumper: _Dumper, value: str) -> yaml.ScalarNode:
+def _text(dumper: _InventoryDumper, value: str) -> yaml.ScalarNode:
     tag = "!unsafe" if _JINJA.search(value) else _TEXT
     # Only double quotes keep every line break and control character as it is.
     quoted = tag != _TEXT or _NOT_TEXT.fullmatch(value) or not value.replace("\n", "").isprintable()
     return dumper.represent_scalar(tag, value, '"' if quoted else "|" if "\n" in value else None)
 
 
-_Dumper.add_representer(str, _text)
-_Dumper.add_representer(Vault, lambda dumper, vault: dumper.represent_scalar(_TEXT, f"{{{{ {vault.name} }}}}", '"'))
+_InventoryDumper.add_representer(str, _text)
+_InventoryDumper.add_representer(
+    Vault, lambda dumper, vault: dumper.represent_scalar(_TEXT, f"{{{{ {vault.name} }}}}", '"')
+)
 
 
 def host_name(draft: Draft) -> str:
@@ -70,7 +69,9 @@ def render(draft: Draft) -> str:
             break_on_hyphens=False,
         )
     document = {"rosa": {"hosts": {host: variables}}}
-    return "\n".join([*lines, yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=2**20)])
+    return "\n".join(
+        [*lines, yaml.dump(document, Dumper=_InventoryDumper, sort_keys=False, allow_unicode=True, width=2**20)]
+    )
 
 
 def _printable(text: str) -> str:

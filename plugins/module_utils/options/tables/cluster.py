@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-import ssl
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
+from ...core.files import is_pem
 from ...core.limits import between, matches, must
 from ...ocm.cluster_ref import MARK
 from ...ocm.upgrades import NOTICE
@@ -16,14 +16,6 @@ from ..limits import ACCOUNT_ID, MINUTES, cidr, url_login, version
 from ..option import CLASSIC, HCP, Option, Table, items, once_by, strings
 
 _RESERVED_PROPERTIES = (MARK, "rosa_creator_arn", "zero_egress")
-
-
-def _is_pem(bundle: str) -> bool:
-    try:
-        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=bundle.encode("ascii", "ignore").decode())
-    except (ssl.SSLError, ValueError):
-        return False
-    return True
 
 
 def _not_reserved(properties: Mapping[str, Any]) -> Iterator[str]:
@@ -172,7 +164,7 @@ CLUSTER = Table(
         "str",
         "PEM certificates that the nodes trust.",
         clearable=True,
-        limits=(must(_is_pem, "must be the text of PEM certificates, not a path."),),
+        limits=(must(is_pem, "must be the text of PEM certificates, not a path."),),
     ),
     domain_prefix=Option(
         "str",
