@@ -19,17 +19,32 @@ FORWARDER = {
     "groups": [{"id!": str, "version": ("", "v1.0")}],
     "applications": [str],
 }
+# openshift-docs, modules/rosa-determine-log-groups.adoc
 _GROUPS = {
-    "API": ["audit-webhook", "kube-apiserver", "oauth-openshift", "openshift-apiserver", "openshift-oauth-apiserver"],
-    "Authentication": ["ignition-server", "konnectivity-agent", "oauth-openshift"],
-    "Controller Manager": ["kube-controller-manager", "openshift-controller-manager"],
-    "Scheduler": ["kube-scheduler"],
+    name: applications.split()
+    for name, applications in {
+        "API": """
+            audit-webhook kube-apiserver oauth-openshift openshift-apiserver openshift-oauth-apiserver packageserver
+            validation-webhook
+        """,
+        "Authentication": "ignition-server konnectivity-agent",
+        "Autoscaling": "karpenter karpenter-operator",
+        "Controller Manager": """
+            aws-ebs-csi-driver-controller capi-provider-controller-manager catalog-operator cloud-controller-manager
+            cloud-credential-operator cloud-network-config-controller cluster-network-operator
+            cluster-node-tuning-operator cluster-policy-controller cluster-version-operator control-plane-operator
+            control-plane-pki-operator csi-snapshot-controller csi-snapshot-controller-operator dns-operator
+            hosted-cluster-config-operator ingress-operator kube-controller-manager machine-approver
+            multus-admission-controller network-node-identity olm-operator openshift-controller-manager
+            openshift-route-controller-manager ovnkube-control-plane
+        """,
+        "Scheduler": "kube-scheduler",
+    }.items()
 }
 _GROUPS_BY_ID = {name.lower(): applications for name, applications in _GROUPS.items()}
 _UNGROUPED = """
-    aws-ebs-csi-driver-controller capi-provider catalog-operator certified-operators-catalog cloud-controller-manager
-    cluster-api cluster-autoscaler cluster-network-operator cluster-version-operator community-operators-catalog
-    control-plane-operator etcd ingress-operator olm-operator packageserver private-router redhat-operators-catalog
+    capi-provider certified-operators-catalog cluster-api cluster-autoscaler community-operators-catalog etcd
+    private-router redhat-marketplace-catalog redhat-operators-catalog
 """
 _APPLICATIONS = set(_UNGROUPED.split()).union(*_GROUPS.values())
 

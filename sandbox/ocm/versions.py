@@ -12,7 +12,7 @@ from sandbox.ocm.web import listing
 routes = Blueprint("versions", __name__, url_prefix=CLUSTERS_API)
 
 DEFAULT_VERSION = "4.20.14"
-_LAST_STABLE_PATCH = {18: 45, 19: 30, 20: 20, 21: 9, 22: 2}
+_LAST_STABLE_PATCH = {18: 45, 19: 30, 20: 20, 21: 9, 22: 8}
 
 
 def _releases(patches_ahead: int) -> list[str]:
