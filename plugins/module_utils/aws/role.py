@@ -45,6 +45,7 @@ class Role(InIam):
     agreed_fields: tuple[str, ...] = ("iam_path", "trust")
     boundary_option = "permissions_boundary"
     given_arn: str | None = None
+    create_switch = ""  # the option that borrows it by being false
     fields = (
         Field("iam_path", "Path", fixed=True, default="/"),
         Field("trust", "AssumeRolePolicyDocument", same=same_policy, impact=policy_edit),
@@ -84,6 +85,11 @@ class Role(InIam):
         keys = Counter(key.lower() for key in self.wanted["tags"]) if "tags" in changes else {}
         for key in (key for key, count in keys.items() if count > 1):
             yield invalid("tags", f"names {key} twice, since IAM ignores letter case in a key.")
+
+    def absence(self) -> str:
+        if not self.create_switch:
+            return super().absence()
+        return f"{super().absence()} To have it made, set {self.variable(self.create_switch)} to true."
 
     def missing(self, live: Doc) -> Iterable[str]:
         if self.given_arn and self.given_arn != live["Arn"]:

@@ -131,6 +131,8 @@ def _role(context: Context, options: AccountRolesOptions, kind: str, wanted: Doc
     role.if_foreign, role.name_option = if_foreign(options), "account_role_prefix"
     if _is_borrowed(options, kind):
         role.borrow(_borrowed_arn(options, kind), f"{kind}_role_arn")
+        if not role.given_arn:
+            role.name_option, role.create_switch = "account_role_prefix", "create_account_roles"
     return role
 
 

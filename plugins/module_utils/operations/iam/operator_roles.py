@@ -98,6 +98,7 @@ def _role(context: Context, options: OperatorRolesOptions, operator: Operator, w
     role.name_option = "operator_role_prefix"
     if _is_borrowed(options):
         role.borrow((context.known.operator_role_arns or {}).get(operator.key), "operator_role_prefix")
+        role.create_switch = "" if role.given_arn else "create_operator_roles"
     return role
 
 
