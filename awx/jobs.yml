@@ -288,7 +288,11 @@ job_templates:
           - <<: *switch
             variable: rosa_tfvars_module
             question_name: The Terraform module, if the file's names do not tell
-            choices: [validated-pattern-terraform-rosa, terraform-rhcs-rosa-hcp, terraform-rosa]
+            choices:
+              - validated-pattern-terraform-rosa
+              - terraform-rhcs-rosa-hcp
+              - terraform-rhcs-rosa-classic
+              - terraform-rosa
           - *export_dir
 
   - name: Rancher

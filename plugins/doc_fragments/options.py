@@ -2053,8 +2053,8 @@ options:
       - s3
       - cloudwatch
   groups:
-    description: 'Log groups, in any letter case: api, authentication, controller manager, scheduler.
-      A forwarder needs a group or an application.'
+    description: 'Log groups, in any letter case: api, authentication, autoscaling, controller
+      manager, scheduler. A forwarder needs a group or an application.'
     type: list
     elements: str
   applications:
@@ -2088,8 +2088,8 @@ options:
           - s3
           - cloudwatch
       groups:
-        description: 'Log groups, in any letter case: api, authentication, controller manager,
-          scheduler. A forwarder needs a group or an application.'
+        description: 'Log groups, in any letter case: api, authentication, autoscaling, controller
+          manager, scheduler. A forwarder needs a group or an application.'
         type: list
         elements: str
       applications:

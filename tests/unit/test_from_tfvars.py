@@ -21,6 +21,8 @@ MOBB_BASE = {"cluster_name": "lab", "ocp_version": "4.20.8"}
 PATTERN_BASE = {"cluster_name": "lab", "region": "us-east-1", "network_type": "private"}
 RED_HAT_BASE = {"cluster_name": "lab", "aws_region": "us-east-1", "create_oidc": True}
 SUBNETS = [f"subnet-{number}" for number in range(6)]
+KEY = "arn:aws:kms:us-east-1:123456789012:key/11111111-2222-3333-4444-555555555555"
+POLICY = "arn:aws:iam::123456789012:policy/"
 
 
 @pytest.fixture
@@ -111,6 +113,32 @@ def test_red_hats_module_has_its_totals_divided_and_its_items_reshaped():
     assert variables["identity_providers"]["local"]["users"] == [{"username": "ops", "password": password}]
 
 
+def test_red_hats_classic_module_stays_classic():
+    variables, notes = converted(SAMPLES / "classic.tfvars")
+    expected = {
+        "hosted_control_plane": False,
+        "private": True,
+        "fips": True,
+        "multi_az": True,
+        "vpc_cidr": "10.7.0.0/16",
+        "default_min_replicas": 1,
+        "default_max_replicas": 3,
+        "default_labels": {"tier": "base"},
+        "ingress": {"route_wildcard_policy": "WildcardsDisallowed", "excluded_namespaces": ["staging"]},
+        "autoscaler_min_cores": 0,
+        "autoscaler_max_cores": 200,
+        "autoscaler_gpus": [{"type": "nvidia.com/gpu", "min": 0, "max": 4}],
+        "autoscaler_scale_down_utilization_threshold": 0.4,
+        "machine_pools": {
+            "spread": {"instance_type": "r5.xlarge", "replicas": 3, "multi_availability_zone": True},
+            "placed": {"instance_type": "c5.xlarge", "min_replicas": 1, "max_replicas": 2}
+            | {"availability_zone": "us-east-1b"},
+        },
+    }
+    assert {name: variables[name] for name in expected} == expected
+    assert "disable_scp_checks is not carried over" in notes
+
+
 @pytest.mark.parametrize(
     ("content", "given", "expected", "note"),
     [
@@ -141,6 +169,65 @@ def test_red_hats_module_has_its_totals_divided_and_its_items_reshaped():
             {"acm_hub": "hub"},
             {"acm_mode": "spoke", "acm_hub": "hub", "gitops_csv": "openshift-gitops-operator.v1.19.2"},
             "",
+        ),
+        (
+            {**RED_HAT_BASE, "properties": {"zero_egress": "true", "rosa_creator_arn": "arn", "a": "b"}},
+            {},
+            {"zero_egress": True, "private": True, "properties": {"a": "b"}},
+            "properties.rosa_creator_arn is not carried over",
+        ),
+        (
+            {**PATTERN_BASE, "zero_egress": False, "additional_cluster_properties": {"zero_egress": True}},
+            {},
+            {"zero_egress": True, "properties": None},
+            "",
+        ),
+        (
+            {**RED_HAT_BASE, "ec2_metadata_http_tokens": "required"}
+            | {"machine_pools": {"a": {"replicas": 1, "aws_node_pool": {"additional_security_group_ids": [""]}}}},
+            {},
+            {"machine_pools": {"a": {"replicas": 1, "additional_security_group_ids": []}}},
+            "",
+        ),
+        (
+            {**RED_HAT_BASE, "machine_pools": {"workers": {"replicas": 2, "ec2_metadata_http_tokens": "required"}}},
+            {},
+            {"ec2_metadata_http_tokens": "required"},
+            "",
+        ),
+        (
+            {**RED_HAT_BASE, "identity_providers": {"a": {"idp_type": "LDAP", "ldap_idp_url": "ldaps://a.example"}}},
+            {},
+            {"identity_providers": {"a": {"type": "ldap", "url": "ldaps://a.example"}}},
+            "",
+        ),
+        (RED_HAT_BASE, {}, {"private": False}, "so the API is public"),
+        ({**PATTERN_BASE, "fips": True, "etcd_kms_key_arn": KEY}, {}, {"etcd_kms_key_arn": KEY}, ""),
+        (
+            {**PATTERN_BASE, "enable_control_plane_log_forwarding": True, "control_plane_log_s3_groups": None},
+            {},
+            {"control_plane_log_s3_groups": ["api", "authentication", "controller manager", "scheduler"]},
+            "",
+        ),
+        (
+            {**PATTERN_BASE, "enable_bastion": True, "custom_permissions_boundary_arn": f"{POLICY}a"},
+            {},
+            {"enable_bastion": None},
+            "so it would have none",
+        ),
+        (
+            {**PATTERN_BASE, "enable_bastion": True, "custom_permissions_boundary_arn": f"{POLICY}a"}
+            | {"rosa_permissions_boundary_arn": f"{POLICY}b"},
+            {},
+            {"enable_bastion": True},
+            "its role takes rosa_permissions_boundary",
+        ),
+        (
+            {**PATTERN_BASE, "network_type": "existing", "existing_private_subnet_ids": SUBNETS[:1]}
+            | {"flow_log_s3_bucket": "logs"},
+            {},
+            {"flow_log_s3_bucket": None},
+            "flow_log_s3_bucket is not carried over",
         ),
         (
             {**RED_HAT_BASE, "aws_subnet_ids": SUBNETS, "replicas": 6},
@@ -219,7 +306,7 @@ REFUSALS = {
     "reference": ('a = 1\nb = "${var.Hidden}"', "line 2 has a reference"),
     "function": ('a = file("Hidden")', "line 1 has a reference"),
     "heredoc template": ("a = <<EOF\n${Hidden}\nEOF", "line 1 has a reference"),
-    "block": ('variable "a" {}', "line 1 starts a block"),
+    "block": ('variable "a" {}', "line 1 starts a block.*rosette.aws.export"),
     "syntax": ("a = 1\nb = 'Hidden'", "line 2 is not valid HCL"),
     "open bracket": ('a = ["Hidden"', "ends before"),
     "open quote": ('a = "Hidden\nb = "c"', "not closed|not valid HCL|ends before"),
@@ -244,6 +331,12 @@ REFUSALS = {
     "a misspelt one": ({**PATTERN_BASE, "etcd_encyption": True}, "etcd_encyption: .* less safe"),
     "public to some": ({**MOBB_BASE, "private": False, "allowed_cidrs": ["192.0.2.0/24"]}, "allowed_cidrs: .* less"),
     "public and private": ({**MOBB_BASE, "private": False, "private_ingress": True}, "private_ingress: .* less safe"),
+    "a retention": ({**PATTERN_BASE, "log_retention_days": 365}, "log_retention_days: .* less safe.*aws.export"),
+    "inside a map": ({**PATTERN_BASE, "security": {"os": {"fips": True}}}, "security: .* less safe"),
+    "no way out": ({**PATTERN_BASE, "enable_nat_gateway": False}, "enable_nat_gateway: .* less safe"),
+    "not all public": ({**MOBB_BASE, "private": False, "public_ingress": False}, "public_ingress: .* less safe"),
+    "Karpenter on Classic": ({**MOBB_BASE, "karpenter": True, "hosted_control_plane": False}, "needs HCP"),
+    "GovCloud elsewhere": ({**MOBB_BASE, "govcloud": True}, "not in GovCloud"),
     "a provider's key": (
         {**RED_HAT_BASE, "identity_providers": {"g": {"idp_type": "google", "google_idp_domain": "Hidden"}}},
         "google_idp_domain`: no such setting",
@@ -261,8 +354,9 @@ def test_a_bad_file_is_refused_without_quoting_it(saved, case):
 
 
 @pytest.mark.parametrize("wrong", ["text", 7, [[]], {"a": {"b": [None]}}, [{"a": 1}], True])
-def test_no_value_of_the_wrong_shape_is_a_crash(saved, wrong):
-    sample = json.loads((SAMPLES / "red_hat.tfvars.json").read_text(encoding="utf-8"))
+@pytest.mark.parametrize("file", ["red_hat.tfvars.json", "classic.tfvars"])
+def test_no_value_of_the_wrong_shape_is_a_crash(saved, file, wrong):
+    sample = read_tfvars(SAMPLES / file)
     holders = [sample, *(item for value in sample.values() if isinstance(value, dict) for item in value.values())]
     messages = []
     for holder in (holder for holder in holders if isinstance(holder, dict)):

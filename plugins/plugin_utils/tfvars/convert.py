@@ -3,32 +3,32 @@
 from __future__ import annotations
 
 import dataclasses
-import difflib
-import re
 from collections import Counter
 from pathlib import Path
 
 from ...module_utils.core.documents import Options, given
 from ...module_utils.core.errors import Failure, Refused
 from ...module_utils.core.names import near
-from ...module_utils.core.problems import Code, Problem, blocked
+from ...module_utils.core.problems import Code, Problem
 from ...module_utils.core.quoting import HIDDEN, is_name
 from ..drafts.draft import Draft, Vault, leaves, specs
-from ..variables.terraform_names import DEFAULTS, LESS_SAFE, MOBB, OWNERS, PATTERN, RED_HAT, names_of
-from . import mobb, red_hat
-from .parsing import read_tfvars
-from .work import Work, polished, stated
+from ..variables.terraform_names import CLASSIC, DEFAULTS, LESS_SAFE, MOBB, OWNERS, PATTERN, RED_HAT, names_of
+from . import mobb, red_hat, red_hat_classic
+from .choice import kind_of, module_of
+from .parsing import USE_EXPORT, read_tfvars
+from .protections import refuse_lost_protections
+from .surroundings import Surroundings, surroundings
+from .work import MAX_SUGGESTIONS, Work, polished, stated
 
-_RESHAPE = {PATTERN: mobb.validated_pattern, MOBB: mobb.terraform_rosa, RED_HAT: red_hat.reshape}
+_RESHAPE = {
+    PATTERN: mobb.validated_pattern,
+    MOBB: mobb.terraform_rosa,
+    RED_HAT: red_hat.reshape,
+    CLASSIC: red_hat_classic.reshape,
+}
 _FIRST = ("cluster_name", "region", "hosted_control_plane", "openshift_version", "private")
 # What people often give Terraform outside the file. Ours outranks the file's.
 _ON_THE_COMMAND_LINE = ("cluster_name", "region", "hosted_control_plane")
-_PROTECTION = re.compile(
-    "fips|encrypt|kms|cmk|egress|boundary|external_id|proxy|protection|imds|http_token|registr|external_auth",
-    re.IGNORECASE,
-)
-_PRIVACY = re.compile("priva(?!te_subnet)|internal|listening|allow(ed|_?list)|white_?list|authori[sz]ed", re.IGNORECASE)
-_MAX_SUGGESTIONS = 50  # unknown names to find near matches for, which is slow
 
 
 def convert(options: Options) -> Draft:
@@ -37,75 +37,73 @@ def convert(options: Options) -> Draft:
         raise Failure("`tfvars`: is required. Add -e `tfvars`=terraform.tfvars")
     path = Path(options["tfvars"])
     values = read_tfvars(path)
-    module = options.get("tfvars_module") or module_of(values)
-    names = names_of(module)
-    written = stated(values)
+    around = surroundings(path, values)
+    kind = kind_of(values, options, around)
+    module = module_of(values, options.get("tfvars_module"), kind)
+    names, written = names_of(module), stated(values)
     draft = Draft("", f"{path.name}, for {OWNERS[module]}/{module}")
-    work = Work({**DEFAULTS[module], **written}, options, draft, [name for name in written if name not in names])
-    _refuse_lost_protection(work, module)
-    defaults = {name: value for name, value in LESS_SAFE[module].items() if name not in written}
-    work.left |= work.less_safe(defaults, work.unknown)
+    unknown = [name for name in written if name not in names]
+    work = Work({**DEFAULTS[module], **written}, options, draft, written, unknown, around.has_more)
+    refuse_lost_protections(work, module, around)
+    # A root of one's own may hand the same names to either kind. The validated pattern is known by network_type.
+    if not (kind or options.get("tfvars_module") or module == MOBB or "network_type" in written):
+        draft.notes.append(
+            f"The file does not say whether the cluster is HCP or Classic, and HCP is assumed. For Classic, convert "
+            f"again with -e `tfvars_module`={CLASSIC}"
+        )
+    work.left |= work.less_safe({name: value for name, value in LESS_SAFE[module].items() if name not in written})
     # Where the module's default is not empty, an empty value says something.
     work.left |= {name: values[name] for name in mobb.EMPTY_COUNTS if name in values}
     work.left |= stated({name: options.get(name) for name in _ON_THE_COMMAND_LINE if name in names})
     if "region" in work.left:
         work.left.pop("aws_region", None)
-    work.draft.name = work.take("cluster_name", "str") or ""
-    if not work.draft.name:
-        raise Failure(f"`cluster_name`: {path.name} names no cluster. Add -e `cluster_name`=NAME")
+    draft.name = _cluster_name(work, module, path)
     _RESHAPE[module](work)
+    _carry_over(work, module)
+    _note_the_unread(work, around)
+    return _finished(draft, module, path)
+
+
+def _cluster_name(work: Work, module: str, path: Path) -> str:
+    name: str | None = work.take("cluster_name", "str")
+    folder = path.absolute().parent
+    if not name and module == PATTERN and folder.parent.name == "clusters":
+        name = folder.name
+        work.draft.notes.append("The file names no cluster, so its folder does. -e `cluster_name`=NAME gives another.")
+    if not name:
+        raise Failure(f"`cluster_name`: {path.name} names no cluster. Add -e `cluster_name`=NAME")
+    return name
+
+
+def _carry_over(work: Work, module: str) -> None:
+    """Carry over what is left as the table of names says, and note each setting that has no place."""
+    names = names_of(module)
     for number, (theirs, value) in enumerate(given(work.left).items()):
         if theirs not in names:
-            suggestion = near(theirs, names, 1) if number < len(names) + _MAX_SUGGESTIONS else ""
-            name = theirs if is_name(theirs) else f"A name {HIDDEN}"
-            work.draft.notes.append(f"{name} is not carried over: {module} has no such variable.{suggestion}")
+            suggestion = near(theirs, names, 1) if number < len(names) + MAX_SUGGESTIONS else ""
+            work.draft.notes.append(f"{_named(theirs)} is not carried over: {module} has no such variable.{suggestion}")
         elif names[theirs].reason:
             work.lose(theirs, names[theirs].reason)
         else:
             work.settings.setdefault(names[theirs].ours[0], value)
-    return _finished(work.draft, module, path)
 
 
-def module_of(values: Options) -> str:
-    """Return the module that knows most of the names. Defaults and counts differ, so the user decides a near tie."""
-    known = {module: values.keys() & names_of(module).keys() for module in OWNERS}
-    best, *others = sorted(known, key=lambda module: len(known[module]), reverse=True)
-    # One name decides, unless another speaks for the rival.
-    rivals = [other for other in others if len(known[best] - known[other]) <= 2 * len(known[other] - known[best])]
-    if rivals:
-        raise Failure(
-            f"`tfvars_module`: the names in the file fit {' and '.join([best, *rivals])}, whose defaults and node "
-            "counts differ. Add -e `tfvars_module`= and one of those."
+def _note_the_unread(work: Work, around: Surroundings) -> None:
+    notes = work.draft.notes
+    for file, settings in around.settings.items():
+        notes.append(f"{file} also sets {', '.join(map(_named, settings))}. Those values are not carried over.")
+    notes += [f"{file} could not be read, and may set more." for file in around.unread]
+    if work.settings.get("private") is False and "private" not in work.written:
+        notes.append(
+            "`private`: false, the module's default, so the API is public. If your call of the module sets "
+            "private = true, set it here too."
         )
-    return best
+    if work.unknown or around.has_more:
+        notes.append(f"Terraform may build another cluster than this describes. {USE_EXPORT}")
 
 
-def _refuse_lost_protection(work: Work, module: str) -> None:
-    """Refuse unknown names that seem to ask for a protection, since no default of ours would stand in for it."""
-    is_public, known = work.peek("private") is False, sorted(names_of(module))
-
-    def protects(name: str) -> bool:
-        return bool(_PROTECTION.search(name) or (is_public and _PRIVACY.search(name)))
-
-    lost = [
-        name
-        for number, name in enumerate(work.unknown)
-        if is_name(name)
-        and str(work.left[name]).lower() != "false"
-        and (protects(name) or (number < _MAX_SUGGESTIONS and any(map(protects, _misspelt(name, known)))))
-    ]
-    if lost:
-        raise Refused(
-            blocked(
-                f"{name}: {module} has no such variable, and a cluster without it may be less safe."
-                f"{near(name, names_of(module), 1)} Rename it, or take it out and set it in the inventory afterwards."
-            )
-            for name in lost[:_MAX_SUGGESTIONS]
-        )
-
-
-def _misspelt(name: str, known: list[str]) -> list[str]:
-    return difflib.get_close_matches(name.lower(), known, n=1, cutoff=0.85)
+def _named(name: str) -> str:
+    return name if is_name(name) else f"A name {HIDDEN}"
 
 
 def _finished(draft: Draft, module: str, path: Path) -> Draft:

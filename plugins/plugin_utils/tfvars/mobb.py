@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from ...module_utils.core.documents import Doc
 from ...module_utils.core.errors import Failure
-from ...module_utils.ocm.login import is_govcloud
 from .pools import least_per_zone, per_zone, pool
 from .work import Work, stated, typed
 
@@ -32,21 +31,23 @@ EMPTY_COUNTS = (
 
 def validated_pattern(work: Work) -> None:
     left = work.left
+    work.take_properties("additional_cluster_properties")
     _pattern_network(work)
+    _pattern_bastion(work)
     _pattern_logs(work)
     _pattern_gitops(work)
     if "tags_override" in left:
         work.drop(["tags"], "tags_override takes its place")
     if work.peek("create_kms_keys"):
         left.setdefault("kms_key_deletion_window", _KEY_DELETION_DAYS)
-    if not work.peek("etcd_encryption"):
-        work.drop(["etcd_kms_key_arn"], "the module ignores it without etcd_encryption")
     if work.peek("fips"):
         left["etcd_encryption"] = True
         work.draft.notes.append(
             "`fips`: brings `etcd_encryption` here. The module does not send it to OCM, "
             "so a cluster that the module built may not have it."
         )
+    if not work.peek("etcd_encryption"):
+        work.drop(["etcd_kms_key_arn"], "the module ignores it without etcd_encryption")
     if left.keys() & {"default_min_replicas", "default_max_replicas"}:
         work.draft.notes.append(
             "`default_min_replicas` and `default_max_replicas` take effect here. The module does not pass them on, "
@@ -64,12 +65,25 @@ def _pattern_network(work: Work) -> None:
     kind, existing = work.peek("network_type", "str"), [name for name in work.left if name.startswith("existing_")]
     if kind == "existing" or (kind is None and existing):
         _borrow_vpc(work)
+        work.drop(["flow_log_s3_bucket"], "the module ignores it in a VPC that exists")
     else:
         work.drop(existing, "the module ignores it unless network_type is existing")
-    if work.peek("zero_egress"):
+    if work.settings.get("zero_egress") or work.peek("zero_egress"):
         work.settings["wait_for_std_compute_nodes_complete"] = False
         if kind == "public":
             work.drop(["network_type"], "with `zero_egress` the network is private here")
+
+
+def _pattern_bastion(work: Work) -> None:
+    """The module gives the bastion's role the custom boundary, and here it gets the other."""
+    custom, other = (work.peek(f"{kind}_permissions_boundary_arn", "str") for kind in ("custom", "rosa"))
+    if not work.peek("enable_bastion") or custom in (None, other):
+        return
+    reason = "its role takes `permissions_boundary` here, and not the custom boundary"
+    if other:
+        work.draft.notes.append(f"`enable_bastion`: {reason}.")
+    else:
+        work.drop(["enable_bastion"], f"{reason}, so it would have none")
 
 
 def _borrow_vpc(work: Work) -> None:
@@ -86,7 +100,8 @@ def _pattern_logs(work: Work) -> None:
         switch = work.peek(f"{_LOGS}_{destination}_enabled")
         if work.peek(f"enable_{_LOGS}_forwarding") and (is_usual if switch is None else switch):
             for kind, default in _LOG_SOURCES.items():
-                left.setdefault(f"{_LOGS}_{destination}_{kind}", default)
+                if left.get(name := f"{_LOGS}_{destination}_{kind}") is None:
+                    left[name] = default
 
 
 def _pattern_gitops(work: Work) -> None:
@@ -109,6 +124,8 @@ def _pattern_gitops(work: Work) -> None:
 def terraform_rosa(work: Work) -> None:
     left, settings, hosted = work.left, work.settings, work.peek("hosted_control_plane")
     if work.peek("karpenter") and not hosted:  # the module's own example leaves this to the command line
+        if "hosted_control_plane" in work.written or work.options.get("hosted_control_plane") is False:
+            raise Failure("`tfvars`: karpenter needs HCP, and hosted_control_plane is false.")
         hosted = left["hosted_control_plane"] = True
         work.draft.notes.append("`hosted_control_plane`: true, since karpenter needs it.")
     subnets = work.peek("private_subnet_ids", "list")
@@ -119,14 +136,12 @@ def terraform_rosa(work: Work) -> None:
     settings |= _size(work, zones, hosted=hosted)
     if work.peek("private"):
         settings["enable_bastion"] = True
-    if work.take("govcloud", "bool"):
-        if not is_govcloud(work.peek("region", "str")):
-            raise Failure("`region`: govcloud is true, and the region is not in GovCloud. Add -e `region`=REGION")
+    if work.take_govcloud():
         left |= {"private": True, "fips": True}
     elif hosted and work.peek("fips"):
         work.draft.notes.append("`fips`: the module ignores it on HCP, so a cluster that it built does not have it.")
     if not hosted:
-        work.drop(["aws_billing_account_id"], "only HCP clusters have it")
+        work.drop(["aws_billing_account_id"], "the module ignores it on Classic")
     if "admin_password" in left:
         settings["enable_cluster_admin"] = True
     if password := left.pop("developer_password", None):

@@ -1,4 +1,4 @@
-"""A .tfvars or .tfvars.json file as plain values. No message quotes the file, which may hold secrets."""
+"""Terraform's files as plain values. No message quotes a file, which may hold secrets."""
 
 from __future__ import annotations
 
@@ -6,6 +6,9 @@ import json
 import re
 import textwrap
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +18,11 @@ from ...module_utils.core.quoting import shown
 
 MAX_BYTES = 1024 * 1024
 MAX_DEPTH = 32
+USE_EXPORT = "The playbook rosette.aws.export writes the inventory of a running cluster, whatever built it."
 
 _TOO_DEEP = f"nests more than {MAX_DEPTH} levels deep, which is the limit"
 _NOT_LITERAL = "has a reference, a function or a calculation. Write the value itself"
+_BLOCK = "starts a block, such as a module's call or a resource. A variables file holds only lines of NAME = VALUE"
 _OPENING, _CLOSING = ("{", "[", "(", "${", "%{"), ("}", "]", ")")
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)|\$(\$\{)|%(%\{)")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", '"': '"', "\\": "\\"}
@@ -26,34 +31,72 @@ _HEREDOC_START = re.compile(r"(<<-?[\w.-]+)[ \t]+$", re.MULTILINE)  # with space
 _BAD_CHARACTER = re.compile(r"[\ud800-\udfff\ufffd]")
 
 
+@dataclass(frozen=True)
+class Expression:
+    """A value that only Terraform can work out."""
+
+    variable: str  # its name, if the value is just var.NAME
+
+
 class _Unreadable(Exception):
     def __init__(self, reason: str, line: int | None = None) -> None:
         super().__init__(f"line {line} {reason}" if line else f"it {reason}")
 
 
-def read_tfvars(path: Path) -> Doc:
+def read_tfvars(path: Path, *, may_be_empty: bool = False) -> Doc:
     """Return a file's variables. Only plain integers become numbers: 4.20 is a version, and 0123 an account."""
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
-        if len(raw) > MAX_BYTES:
-            raise _Unreadable(f"is larger than {MAX_BYTES // 2**20} MiB, which is the limit")
-        # A stray byte in a comment does no harm, and one in a value is refused below.
-        text = re.sub(r"\r\n?", "\n", raw.decode(json.detect_encoding(raw), errors="replace"))
-        text = unicodedata.normalize("NFC", text)  # as Terraform does
+    with _text_of(path) as text:
         values = (
             _from_json(text) if path.suffix.lower() == ".json" or text.lstrip().startswith("{") else _from_hcl(text)
         )
         for name, value in values.items():
             if _BAD_CHARACTER.search(json.dumps([name, value], ensure_ascii=False)):
                 raise _Unreadable(f"has text that is not UTF-8 in {name!a}. Save it as UTF-8")
-        if not values:
+        if not (values or may_be_empty):
             raise _Unreadable("sets no variable")
+    return values
+
+
+def read_blocks(path: Path) -> list[tuple[list[str], Doc]]:
+    """Return the top-level blocks of a .tf file, each as its type with its labels, and its arguments."""
+    blocks = []
+    with _text_of(path) as text:
+        tidied = _tidied(text)  # in which the nodes' places are counted
+        for block in (node for node in _statements(text) if node.data == "block"):
+            *labels, body = _parts(block)
+            arguments = [_parts(node) for node in _parts(body) if node.data == "attribute"]
+            blocks.append(
+                (
+                    [_value(label) if label.data == "string" else str(label.children[0]) for label in labels],
+                    {str(name.children[0]): _argument(value, tidied) for name, value in arguments},
+                )
+            )
+    return blocks
+
+
+def _argument(node: Any, text: str) -> Any:
+    try:
+        return _value(node)
+    except _Unreadable:
+        reference = re.fullmatch(r"var\.([\w-]+)\s*", text[node.meta.start_pos : node.meta.end_pos])
+        return Expression(reference[1] if reference else "")
+
+
+@contextmanager
+def _text_of(path: Path) -> Iterator[str]:
+    """Yield a file's text, and turn whatever is wrong with it into a failure that names the file."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+        if len(raw) > MAX_BYTES:
+            raise _Unreadable(f"is larger than {MAX_BYTES // 2**20} MiB, which is the limit")
+        # A stray byte in a comment does no harm, and one in a value is refused.
+        text = re.sub(r"\r\n?", "\n", raw.decode(json.detect_encoding(raw), errors="replace"))
+        yield unicodedata.normalize("NFC", text)  # as Terraform does
     except OSError as error:
         raise Failure(f"`tfvars`: cannot read {path}: {error.strerror}.") from None
     except _Unreadable as reason:
-        raise Failure(f"`tfvars`: cannot use {path}: {reason}.") from None
-    return values
+        raise Failure(f"`tfvars`: cannot use {path}: {reason}. {USE_EXPORT}") from None
 
 
 def _number(text: str) -> int | str:
@@ -88,14 +131,21 @@ def _from_json(text: str) -> Doc:
 
 
 def _from_hcl(text: str) -> Doc:
-    """Read HCL values from the syntax tree, since the library's own values do not tell text from an expression."""
+    nodes = _statements(text)
+    if blocks := [node for node in nodes if node.data != "attribute"]:
+        raise _Unreadable(_BLOCK, blocks[0].meta.line)
+    return _unique([(str(name.children[0]), _value(value)) for name, value in map(_parts, nodes)])
+
+
+def _statements(text: str) -> list[Any]:
+    """Return HCL as syntax trees, since the library's own values do not tell text from an expression."""
     try:
         from hcl2.parser import parser
         from lark import UnexpectedInput
     except ImportError:
         raise MissingLibrary("python-hcl2") from None
     depth = 0
-    parsing: Any = parser().parse_interactive(_HEREDOC_START.sub(r"\1", text) + "\n")
+    parsing: Any = parser().parse_interactive(_tidied(text))
     try:
         for token in parsing.iter_parse():
             if token.type != "STRING_CHARS":
@@ -107,13 +157,11 @@ def _from_hcl(text: str) -> Doc:
         if getattr(getattr(error, "token", None), "type", "") == "$END":
             raise _Unreadable("ends before a bracket or a quote is closed") from None
         raise _Unreadable(f"is not valid HCL at column {error.column}", error.line) from None
-    pairs = []
-    for node in _parts(body):
-        if node.data != "attribute":
-            raise _Unreadable("starts a block. A variables file holds only lines of NAME = VALUE", node.meta.line)
-        name, value = _parts(node)
-        pairs.append((str(name.children[0]), _value(value)))
-    return _unique(pairs)
+    return _parts(body)
+
+
+def _tidied(text: str) -> str:
+    return _HEREDOC_START.sub(r"\1", text) + "\n"
 
 
 def _parts(node: Any) -> list[Any]:

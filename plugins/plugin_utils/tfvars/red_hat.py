@@ -1,4 +1,4 @@
-"""The conversions that Red Hat's module needs beyond the table of names."""
+"""The conversions that Red Hat's HCP module needs beyond the table of names."""
 
 from __future__ import annotations
 
@@ -24,11 +24,20 @@ _IMDS = "ec2_metadata_http_tokens"
 
 
 def reshape(work: Work) -> None:
-    work.settings["enable_efs"] = False
-    zones = _network(work)
-    for step in (_iam, _admin, _identity_providers, _node_configs, _log_forwarders):
-        step(work)
+    zones = shared(work)
+    _node_configs(work)
+    _log_forwarders(work)
     _pools(work, zones)
+
+
+def shared(work: Work) -> int | None:
+    """Convert what the Classic module spells the same way, and return the number of zones if the file tells."""
+    work.settings["enable_efs"] = False
+    work.take_properties("properties")
+    zones = _network(work)
+    for step in (_iam, _admin, _identity_providers):
+        step(work)
+    return zones
 
 
 def _network(work: Work) -> int | None:
@@ -59,6 +68,12 @@ def _network(work: Work) -> int | None:
 def _iam(work: Work) -> None:
     work.left.setdefault("account_role_prefix", f"{work.draft.name}-account")
     work.left.setdefault("operator_role_prefix", f"{work.draft.name}-operator")
+    for switch in ("create_account_roles", "create_operator_roles"):
+        if switch not in work.written:
+            work.draft.notes.append(
+                f"`{switch}`: false, the module's default, so those roles must exist. If your call of the module sets "
+                f"{switch} = true, set it here too."
+            )
     if work.peek("create_oidc"):
         work.drop(["oidc_config_id"], "the module ignores it with create_oidc")
     elif "oidc_config_id" in work.left:
@@ -78,7 +93,7 @@ def _admin(work: Work) -> None:
         work.left.setdefault("admin_credentials_username", "cluster-admin")
 
 
-def _by_name(work: Work, variable: str, key: str = "name") -> dict[str, tuple[str, Doc]]:
+def by_name(work: Work, variable: str, key: str = "name") -> dict[str, tuple[str, Doc]]:
     """Take a variable's items by name, each with its place in the file. The module's keys are only labels."""
     found: dict[str, tuple[str, Doc]] = {}
     for label, item in work.items(variable).items():
@@ -91,24 +106,24 @@ def _by_name(work: Work, variable: str, key: str = "name") -> dict[str, tuple[st
 
 def _pools(work: Work, zones: int | None) -> None:
     named, defaults = {}, {}
-    for name, (scope, item) in _by_name(work, "machine_pools").items():
+    for name, (scope, item) in by_name(work, "machine_pools").items():
         scaling = stated(typed(f"{scope}.autoscaling", item.pop("autoscaling", None), "dict") or {})
         scales = bool(typed(f"{scope}.autoscaling.enabled", scaling.pop("enabled", None), "bool"))
         nodes = typed(f"{scope}.aws_node_pool", item.pop("aws_node_pool", None), "dict") or {}
         item = {**stated(nodes), **scaling, **item}
         item["version"] = item.pop("openshift_version", None)
         if RESERVED_NAME.fullmatch(name):
-            defaults[name] = pool(work, scope, item, scales=scales)
-            for key in sorted(key for key in defaults[name] if f"default_{key}" not in specs()):
-                work.lose(f"{scope}.{key}", "the default pools have no such setting here")
-        else:
-            named[name] = pool(work, scope, item, scales=scales)
-            if _IMDS not in named[name]:
-                unknown = stated(item).keys() - specs()["machine_pools"]["options"].keys()
-                path = f"machine_pools.{name}.{_IMDS}"
-                if work.less_safe({path: "optional"}, [*work.unknown, *unknown]):
-                    named[name][_IMDS] = "optional"
-    work.settings.update(default_pool_settings(work.draft, defaults))
+            defaults[scope] = pool(work, scope, item, scales=scales)
+            if str(defaults[scope].get(_IMDS)).lower() == "required":  # here the cluster's setting is theirs
+                work.left[_IMDS] = defaults[scope].pop(_IMDS)
+            continue
+        named[name] = pool(work, scope, item, scales=scales)
+        # The module has no way to require IMDSv2 on a pool. Who asks it of the cluster gets ours, which does.
+        if _IMDS not in named[name] and str(work.written.get(_IMDS)).lower() != "required":
+            unknown = stated(item).keys() - specs()["machine_pools"]["options"].keys()
+            if work.less_safe({f"machine_pools.{name}.{_IMDS}": "optional"}, unknown):
+                named[name][_IMDS] = "optional"
+    default_pools(work, defaults)
     if defaults:
         work.drop(["replicas"], "machine_pools sizes the default pools")
     elif zones is None:
@@ -121,10 +136,19 @@ def _pools(work: Work, zones: int | None) -> None:
     work.left |= stated({"machine_pools": named})
 
 
+def default_pools(work: Work, pools: dict[str, Doc]) -> None:
+    """Set the `default_` variables from the default pools, which are given by their places in the file."""
+    for scope, item in pools.items():
+        for key in sorted(key for key in item if f"default_{key}" not in specs()):
+            work.lose(f"{scope}.{key}", "the default pools have no such setting here")
+    work.settings.update(default_pool_settings(work.draft, pools))
+
+
 def _identity_providers(work: Work) -> None:
     providers, known = {}, specs()["identity_providers"]["options"]
-    for name, (scope, item) in _by_name(work, "identity_providers").items():
+    for name, (scope, item) in by_name(work, "identity_providers").items():
         kind = typed(f"{scope}.idp_type", item.pop("idp_type", None), "str")
+        kind = kind and kind.lower()
         if kind not in SETTINGS:
             raise Failure(f"`tfvars`: {scope}.idp_type must be one of {', '.join(SETTINGS)}.")
         provider: Doc = {"type": kind}
@@ -150,10 +174,10 @@ def _identity_providers(work: Work) -> None:
 def _node_configs(work: Work) -> None:
     configs = {
         name: work.pick(scope, item, ["pod_pids_limit"])
-        for name, (scope, item) in _by_name(work, "kubelet_configs").items()
+        for name, (scope, item) in by_name(work, "kubelet_configs").items()
     }
     mirrors = {}
-    for source, (scope, item) in _by_name(work, "image_mirrors", "source").items():
+    for source, (scope, item) in by_name(work, "image_mirrors", "source").items():
         if item.get("type") == "digest":  # the only kind that OCM has
             del item["type"]
         mirrors[source] = work.pick(scope, item, ["mirrors"])

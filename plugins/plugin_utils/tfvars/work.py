@@ -11,8 +11,11 @@ from ...module_utils.core.documents import Doc, Options, without_url_passwords
 from ...module_utils.core.errors import Failure
 from ...module_utils.core.plan import show
 from ...module_utils.core.quoting import HIDDEN, may_hold_secret
+from ...module_utils.ocm.login import is_govcloud
 from ..drafts.draft import Draft, Vault
 from ..variables.conversion import Converter
+
+MAX_SUGGESTIONS = 50  # unknown names to find near matches for, which is slow
 
 
 @dataclass
@@ -20,7 +23,9 @@ class Work:
     left: Doc  # by Terraform's names. What stays here is carried over as the table says
     options: Options  # the playbook's own variables
     draft: Draft
-    unknown: list[str]  # the file's names that the module does not have
+    written: Doc  # what the file itself sets
+    unknown: list[str]  # its names that the module does not have
+    is_partial: bool  # whether other files set more
 
     @property
     def settings(self) -> Doc:
@@ -32,17 +37,37 @@ class Work:
     def take(self, name: str, kind: str) -> Any:
         return typed(name, self.left.pop(name, None), kind)
 
+    def take_govcloud(self) -> bool:
+        """Take the switch for GovCloud, which here follows from the region."""
+        is_on = bool(self.take("govcloud", "bool"))
+        region = self.peek("region", "str") or self.peek("aws_region", "str") or self.settings.get("region")
+        if is_on and not is_govcloud(region):
+            raise Failure("`region`: govcloud is true, and the region is not in GovCloud. Add -e `region`=REGION")
+        return is_on
+
+    def take_properties(self, name: str) -> None:
+        """Take out the OCM properties that are set here in another way."""
+        properties = self.take(name, "dict") or {}
+        if properties.pop("rosa_creator_arn", None):
+            self.lose(f"{name}.rosa_creator_arn", "it is always the caller")
+        if typed(f"{name}.zero_egress", properties.pop("zero_egress", None), "bool"):
+            self.left.pop("zero_egress", None)
+            self.settings["zero_egress"] = True
+            if "private" not in self.written:
+                self.left["private"] = True
+        self.left |= stated({name: properties})
+
     def lose(self, name: str, reason: str) -> None:
         self.draft.notes.append(f"{HIDDEN if may_hold_secret(name) else name} is not carried over: {reason}.")
 
-    def less_safe(self, defaults: Options, unknown: Collection[str]) -> Doc:
-        """Return defaults that are less safe than ours, unless an unknown name may have been meant to override them."""
-        if not unknown:
+    def less_safe(self, defaults: Options, unknown: Collection[str] = ()) -> Doc:
+        """Return defaults that are less safe than ours, unless a setting that was not read may override them."""
+        if not (unknown or self.unknown or self.is_partial):
             return dict(defaults)
         for name, value in defaults.items():
             self.draft.notes.append(
-                f"`{name}`: the module's default, {show(value)}, is not written, since a name that the module does not "
-                "have may mean otherwise. Ours is safer. Write that value if you want it."
+                f"`{name}`: the module's default, {show(value)}, is not written, since a setting that is not carried "
+                "over may mean otherwise. Ours is safer. Write that value if you want it."
             )
         return {}
 
@@ -91,7 +116,8 @@ def polished(value: Any, spec: Doc, path: tuple[str, ...]) -> Any:
         return {key: polished(item, {}, (*path, key)) for key, item in value.items() if item is not None}
     if isinstance(value, list):
         item_spec = {**spec, "type": spec.get("elements", "str")}
-        return [polished(item, item_spec, (*path, str(number))) for number, item in enumerate(value, 1)]
+        items = [item for item in value if item not in (None, "")]  # Red Hat's examples write [""] for none
+        return [polished(item, item_spec, (*path, str(number))) for number, item in enumerate(items, 1)]
     if without_url_passwords(value) != value:
         return Vault(name, value)
     converted = Converter().convert((), value, {**spec, "default": None})

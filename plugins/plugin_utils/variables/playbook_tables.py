@@ -185,6 +185,11 @@ TFVARS = Table(
     tfvars_module=Option(
         "str",
         "The Terraform module that the file is for. Needed only where the file's names do not tell.",
-        choices=("validated-pattern-terraform-rosa", "terraform-rhcs-rosa-hcp", "terraform-rosa"),
+        choices=(
+            "validated-pattern-terraform-rosa",
+            "terraform-rhcs-rosa-hcp",
+            "terraform-rhcs-rosa-classic",
+            "terraform-rosa",
+        ),
     ),
 )

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from ...module_utils.core.documents import Doc
 
 PATTERN, RED_HAT, MOBB = "validated-pattern-terraform-rosa", "terraform-rhcs-rosa-hcp", "terraform-rosa"
-OWNERS = {PATTERN: "rh-mobb", RED_HAT: "terraform-redhat", MOBB: "rh-mobb"}
+CLASSIC = "terraform-rhcs-rosa-classic"
+OWNERS = {PATTERN: "rh-mobb", RED_HAT: "terraform-redhat", CLASSIC: "terraform-redhat", MOBB: "rh-mobb"}
 
 
 @dataclass(frozen=True)
@@ -32,17 +33,20 @@ def _without(names: str, reason: str, *modules: str) -> list[Name]:
 
 _LOGS = "control_plane_log"
 NAMES = (
-    # Red Hat's module takes the region from the provider, for which people declare one of these two.
-    *_same("cluster_name region private tags openshift_version service_cidr pod_cidr", PATTERN, RED_HAT),
+    # Red Hat's modules take the region from the provider, for which people declare one of these two.
+    *_same("cluster_name region private tags openshift_version service_cidr pod_cidr", PATTERN, RED_HAT, CLASSIC),
     *_same("cluster_name region private tags service_cidr pod_cidr", MOBB),
-    *_renamed((RED_HAT,), aws_region="region"),
-    *_same("vpc_cidr multi_az fips", PATTERN, MOBB),
+    *_renamed((RED_HAT, CLASSIC), aws_region="region"),
+    *_same("vpc_cidr", PATTERN, MOBB),
+    *_same("multi_az fips", PATTERN, CLASSIC, MOBB),
+    *_same("channel etcd_kms_key_arn", PATTERN, RED_HAT),
     *_same("aws_billing_account_id", RED_HAT, MOBB),
     *_same(
-        "channel host_prefix etcd_encryption etcd_kms_key_arn upgrade_acknowledgements_for http_proxy https_proxy "
-        "no_proxy additional_trust_bundle",
+        "host_prefix etcd_encryption upgrade_acknowledgements_for http_proxy https_proxy no_proxy "
+        "additional_trust_bundle",
         PATTERN,
         RED_HAT,
+        CLASSIC,
     ),
     *_same(
         "network_type zero_egress flow_log_s3_bucket api_endpoint_allowed_cidrs enable_bastion default_instance_type "
@@ -58,14 +62,28 @@ NAMES = (
         PATTERN,
     ),
     *_same(
-        "oidc_config_id kms_key_arn machine_cidr ec2_metadata_http_tokens base_dns_domain domain_prefix properties "
-        "aws_additional_allowed_principals aws_additional_compute_security_group_ids wait_for_create_complete "
-        "wait_for_std_compute_nodes_complete disable_waiting_in_destroy destroy_timeout cluster_autoscaler_enabled "
-        "autoscaler_max_pod_grace_period autoscaler_pod_priority_threshold autoscaler_max_node_provision_time "
-        "autoscaler_max_nodes_total default_ingress_listening_method permissions_boundary trust_policy_external_id "
-        "create_account_roles account_role_prefix create_oidc managed_oidc create_operator_roles operator_role_prefix "
-        "machine_pools identity_providers kubelet_configs image_mirrors registry_config",
+        "oidc_config_id kms_key_arn machine_cidr ec2_metadata_http_tokens base_dns_domain properties "
+        "aws_additional_compute_security_group_ids wait_for_create_complete disable_waiting_in_destroy destroy_timeout "
+        "cluster_autoscaler_enabled autoscaler_max_pod_grace_period autoscaler_pod_priority_threshold "
+        "autoscaler_max_node_provision_time autoscaler_max_nodes_total permissions_boundary create_account_roles "
+        "account_role_prefix create_oidc managed_oidc create_operator_roles operator_role_prefix machine_pools "
+        "identity_providers",
         RED_HAT,
+        CLASSIC,
+    ),
+    *_same(
+        "domain_prefix aws_additional_allowed_principals wait_for_std_compute_nodes_complete "
+        "default_ingress_listening_method trust_policy_external_id kubelet_configs image_mirrors registry_config",
+        RED_HAT,
+    ),
+    *_same(
+        "aws_additional_infra_security_group_ids aws_additional_control_plane_security_group_ids "
+        "disable_workload_monitoring autoscaler_balance_similar_node_groups autoscaler_skip_nodes_with_local_storage "
+        "autoscaler_log_verbosity autoscaler_ignore_daemonsets_utilization autoscaler_balancing_ignored_labels "
+        "autoscaler_gpus autoscaler_scale_down_enabled autoscaler_scale_down_unneeded_time "
+        "autoscaler_scale_down_utilization_threshold autoscaler_scale_down_delay_after_add "
+        "autoscaler_scale_down_delay_after_delete autoscaler_scale_down_delay_after_failure",
+        CLASSIC,
     ),
     *_same("hosted_control_plane aws_profile private_subnet_ids public_subnet_ids admin_password", MOBB),
     *_renamed(
@@ -82,24 +100,44 @@ NAMES = (
         tags_override="tags",
     ),
     *_renamed(
-        (RED_HAT,),
+        (RED_HAT, CLASSIC),
         aws_subnet_ids="private_subnet_ids public_subnet_ids",
         aws_availability_zones="availability_zones",
-        version_channel_group="channel_group",
         worker_disk_size="default_disk_size",
         path="iam_path",
         create_admin_user="enable_cluster_admin",
         admin_credentials_username="admin_username",
         admin_credentials_password="admin_password",
+    ),
+    *_renamed(
+        (RED_HAT,),
+        version_channel_group="channel_group",
         create_dns_domain_reservation="enable_persistent_dns_domain",
         log_forwarders=f"enable_{_LOGS}_forwarding",
     ),
     *_renamed(
-        (RED_HAT, MOBB), compute_machine_type="default_instance_type", replicas="default_replicas default_min_replicas"
+        (CLASSIC,),
+        aws_private_link="private",
+        private_hosted_zone_id="shared_vpc",
+        private_hosted_zone_role_arn="shared_vpc",
+        autoscaling_enabled="default_min_replicas default_max_replicas",
+        min_replicas="default_min_replicas",
+        default_mp_labels="default_labels",
+        autoscaler_cores="autoscaler_min_cores autoscaler_max_cores",
+        autoscaler_memory="autoscaler_min_memory autoscaler_max_memory",
+        default_ingress_route_selectors="ingress",
+        default_ingress_excluded_namespaces="ingress",
+        default_ingress_route_wildcard_policy="ingress",
+        default_ingress_route_namespace_ownership_policy="ingress",
+        default_ingress_load_balancer_type="ingress",
+    ),
+    *_renamed(
+        (RED_HAT, CLASSIC, MOBB),
+        compute_machine_type="default_instance_type",
+        replicas="default_replicas default_min_replicas",
     ),
     *_renamed(
         (MOBB,),
-        max_replicas="default_max_replicas",
         ocp_version="openshift_version",
         token="ocm_token",
         client_id="ocm_client_id",
@@ -107,8 +145,8 @@ NAMES = (
         developer_password="identity_providers",
         deploy_gitops="enable_gitops_bootstrap",
         karpenter="enable_autonode",
-        govcloud="region",
     ),
+    *_renamed((CLASSIC, MOBB), max_replicas="default_max_replicas", govcloud="region"),
     *_renamed((), subnet_ids="private_subnet_ids public_subnet_ids", enable_identity_provider="enable_cluster_admin"),
     *_without(
         "persists_through_sleep persists_through_sleep_cluster persists_through_sleep_iam "
@@ -132,7 +170,14 @@ NAMES = (
     *_without("bastion_public_ip bastion_public_ssh_key", "the bastion is reached through SSM alone", PATTERN, MOBB),
     *_without("bastion_cidr_blocks", "the bastion is reached through SSM alone", MOBB),
     *_without("subnet_cidr_size", "each subnet is an eighth of the VPC", MOBB),
-    *_without("oidc_endpoint_url", "it is read from the OIDC config", RED_HAT),
+    *_without("oidc_endpoint_url", "it is read from the OIDC config", RED_HAT, CLASSIC),
+    *_without("disable_scp_checks", "OCM's checks of service control policies stay on", CLASSIC),
+    *_without("default_ingress_id", "it is read from OCM", CLASSIC),
+    *_without(
+        "default_ingress_cluster_routes_hostname default_ingress_cluster_routes_tls_secret_ref",
+        "give each route its host name in rosa_ingress.component_routes",
+        CLASSIC,
+    ),
     *_without("ignore_machine_pools_deletion_error", "the pools go with the cluster", RED_HAT),
     *_without(
         "aws_additional_control_plane_security_group_ids",
@@ -147,14 +192,12 @@ NAMES = (
     *_without("gitops_bootstrap_env_exports gitops_bootstrap_script_path", "the role bootstrap takes its place"),
 )
 
+_BORROWS = {"create_account_roles": False, "create_operator_roles": False, "create_oidc": False}
 # Each module's defaults that differ from ours, or bear on security, under its own names.
 DEFAULTS: dict[str, Doc] = {
     PATTERN: {"private": True, "multi_az": False, "enable_audit_logging": True},
-    RED_HAT: {
-        "create_account_roles": False,
-        "create_operator_roles": False,
-        "create_oidc": False,
-    },
+    RED_HAT: _BORROWS,
+    CLASSIC: _BORROWS,
     MOBB: {
         "region": "us-east-1",
         "hosted_control_plane": False,
@@ -166,6 +209,7 @@ DEFAULTS: dict[str, Doc] = {
 LESS_SAFE: dict[str, Doc] = {
     PATTERN: {},
     RED_HAT: {"private": False, "ec2_metadata_http_tokens": "optional"},
+    CLASSIC: {"private": False, "ec2_metadata_http_tokens": "optional"},
     MOBB: {"private": False},
 }
 

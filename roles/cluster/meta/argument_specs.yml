@@ -835,8 +835,8 @@ argument_specs:
           the logs. HCP only.
         type: bool
       rosa_control_plane_log_s3_groups:
-        description: 'Log groups for S3, in any letter case: api, authentication, controller
-          manager, scheduler.'
+        description: 'Log groups for S3, in any letter case: api, authentication, autoscaling,
+          controller manager, scheduler.'
         type: list
         elements: str
         default:
@@ -850,8 +850,8 @@ argument_specs:
         description: A prefix for the keys in S3.
         type: str
       rosa_control_plane_log_cloudwatch_groups:
-        description: 'Log groups for CloudWatch, in any letter case: api, authentication, controller
-          manager, scheduler.'
+        description: 'Log groups for CloudWatch, in any letter case: api, authentication, autoscaling,
+          controller manager, scheduler.'
         type: list
         elements: str
         default:

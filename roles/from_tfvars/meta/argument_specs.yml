@@ -15,4 +15,5 @@ argument_specs:
         choices:
           - validated-pattern-terraform-rosa
           - terraform-rhcs-rosa-hcp
+          - terraform-rhcs-rosa-classic
           - terraform-rosa

@@ -13,7 +13,7 @@ TO_CLOUDWATCH = Switch("control_plane_log_cloudwatch_enabled")
 
 _GIVEN = dataclasses.replace(FORWARDING, must_be_given=True)
 _TO_S3 = Switch("control_plane_log_s3_enabled", (True, None))
-_GROUPS = "in any letter case: api, authentication, controller manager, scheduler."
+_GROUPS = "in any letter case: api, authentication, autoscaling, controller manager, scheduler."
 _ANY_CASE = Repeats(lambda group: group.lower().replace("_", " "))
 _APPLICATIONS = strings("Applications to add to those groups.")
 _BUCKET_PREFIX = Option("str", "A prefix for the keys in S3.", clearable=True)
