@@ -208,6 +208,20 @@ job_templates:
           enabled: false
           extra_data: {rosa_hosts: office_hours}
 
+  - name: ROSA doctor
+    natural_key: {<<: *template, name: ROSA doctor}
+    description: Run this first. It changes nothing, and tells whether a build would work.
+    playbook: playbooks/doctor.yml
+    <<: *job
+    related:
+      credentials: [*red_hat, *reader]
+      survey_spec:
+        name: Doctor
+        description: ""
+        spec:
+          - *hosts
+          - {<<: *text, variable: rosa_doctor_principal_arn, question_name: The ARN of the role or user that will build}
+
   - name: ROSA audit
     natural_key: &audit {<<: *template, name: ROSA audit}
     playbook: playbooks/audit.yml

@@ -47,7 +47,8 @@ def _body(http: werkzeug.Request) -> Any:
 
 def _is_write(request: Request) -> bool:
     if request.method == "POST":
-        return "/aws_inquiries/" not in request.path and request.query.get("dryRun") != "true"
+        is_question = "/aws_inquiries/" in request.path or request.path.startswith("/api/authorizations/")
+        return not is_question and request.query.get("dryRun") != "true"
     return request.method not in {"GET", "HEAD"}
 
 

@@ -113,8 +113,13 @@ def finished(result: Doc, warnings: Iterable[str], secrets: Iterable[str]) -> Do
     """Return a task's result with its warnings, and with every secret masked."""
     if listed := list(warnings):
         result = {**result, "warnings": listed}
-    masked: Doc = remove_values(result, set(secrets))
-    return masked
+    shown: Doc = remove_values(result, set(secrets))
+    return shown
+
+
+def masked(value: Any, secrets: set[str]) -> Any:
+    """Return a value with every secret masked, and every password in a URL."""
+    return without_url_passwords(remove_values(value, secrets))
 
 
 def _without(value: Any, omit: Any) -> Any:

@@ -20,7 +20,7 @@ from sandbox.faults import Failure
 from sandbox.front import Exchange
 from sandbox.log import Request
 
-_READ = re.compile(r"Get|List|Describe|Head|AssumeRole")
+_READ = re.compile(r"Get|List|Describe|Head|AssumeRole|Simulate")
 _ACCOUNT_NUMBER = re.compile(r"\d{12}")
 
 

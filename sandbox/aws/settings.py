@@ -1,7 +1,7 @@
 """What a test may change about the simulated AWS."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Quota(NamedTuple):
@@ -47,5 +47,10 @@ class Settings:
     quotas: dict[str, float] = field(default_factory=lambda: {code: quota.default for code, quota in QUOTAS.items()})
     # Whether an account has the load balancing service-linked role before anyone creates it.
     elb_service_linked_role: bool = True
+    # These are only told, and hinder no call.
+    vpc_block_mode: str = "off"
+    allowed_images: str = "disabled"
+    default_volume_key: str = "alias/aws/ebs"
+    service_control_policies: list[dict[str, Any]] = field(default_factory=list)
     # What follows "com.amazonaws.<region>." in the names of the endpoint services on offer.
     endpoint_services: set[str] = field(default_factory=lambda: set(_ENDPOINT_SERVICES))

@@ -12,6 +12,7 @@ from werkzeug.exceptions import HTTPException
 
 from sandbox.ocm import (
     accounts,
+    authorizations,
     autoscaler,
     clusters,
     dns_domains,
@@ -38,6 +39,7 @@ from sandbox.ocm.tokens import DEFAULT_PUBLIC_CLIENT, FEDRAMP_TOKEN_PATH, TOKEN_
 
 _BLUEPRINTS = (
     accounts.routes,
+    authorizations.routes,
     autoscaler.routes,
     clusters.routes,
     dns_domains.routes,

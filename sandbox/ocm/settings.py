@@ -36,5 +36,7 @@ class Settings:
     capacity_reservations: dict[str, tuple[str, str]] = field(default_factory=dict)
     # Refuse to create a cluster in an AWS account that has no linked OCM role.
     require_ocm_role: bool = False
+    # The actions that an access review calls not allowed. They still succeed.
+    reviewed_as_denied: set[str] = field(default_factory=set)
     # Name Red Hat's GovCloud account in the one policy that has no placeholders, as the FedRAMP service would.
     fedramp: bool = False

@@ -57,7 +57,9 @@ def test_the_policies_allow_each_call_in_the_source_and_nothing_else():
 
 
 def test_the_read_only_policy_writes_nothing_and_reads_no_secret():
-    assert all(action.split(":")[1].startswith(("Describe", "Get", "List")) for action in allowed("read-only"))
+    assert all(
+        action.split(":")[1].startswith(("Describe", "Get", "List", "Simulate")) for action in allowed("read-only")
+    )
     assert not allowed("read-only") & permissions.SECRET_READS
     for statement in statements("read-only"):
         if {"s3:GetObject", "ssm:GetParameter", "ssm:GetParametersByPath"} & set(listed(statement["Action"])):

@@ -61,6 +61,7 @@ UNDOCUMENTED_QUERY = {
 }
 
 CLUSTERS_API = "/api/clusters_mgmt/v1"
+_DOCUMENTED = (CLUSTERS_API, "/api/accounts_mgmt/")  # there is no document of the authorizations service
 _QUERY_SHAPES = {"boolean": "true|false", "integer": r"-?\d+"}
 _FORMATS = jsonschema.FormatChecker(())
 
@@ -143,7 +144,7 @@ class OpenApiCheck:
         self._requests, begin = deque(), log.begin
 
         def note(request):
-            if request.service == "ocm" and request.path.startswith("/api/"):
+            if request.service == "ocm" and request.path.startswith(_DOCUMENTED):
                 self._requests.append(request)
             begin(request)
 

@@ -2,6 +2,7 @@
 them.
 """
 
+import contextlib
 import importlib
 import json
 import os
@@ -16,6 +17,7 @@ from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ansible_collections.rosette.aws.plugins.module_utils.core.errors import Failure
 from ansible_collections.rosette.aws.plugins.module_utils.core.plan import Outcome
 from ansible_collections.rosette.aws.plugins.module_utils.module_spec import task_result
+from ansible_collections.rosette.aws.plugins.plugin_utils.doctor import needs
 from ansible_collections.rosette.aws.plugins.plugin_utils.engine.approved_plan import approved_changes
 from ansible_collections.rosette.aws.plugins.plugin_utils.engine.execution import Execution
 from ansible_collections.rosette.aws.plugins.plugin_utils.engine.judging import judge, others_leaving
@@ -61,6 +63,10 @@ class _Host:
             procedure, self.inputs.options, check_mode=check, progress=self.played.progress.append
         )
         self.execution.keeps_lease, self.execution.tags = True, tags
+        self.actions = set()
+        if procedure.name == "site" and not check:
+            with contextlib.suppress(Failure):
+                self.execution.context.aws.on_call = lambda action, _params: self.actions.add(action)
 
     def task(self, act, *arguments):
         if self.played.error:
@@ -106,7 +112,16 @@ class _Host:
         execution.finish()
         self.played.report = self.inputs.spell("\n".join(report_lines(execution)))
         self.played.entry = self._entry(execution.outcome(taken_only=True))
+        self._hold_to_doctor()
         self.played.outputs = execution.procedure.conclude(execution.context.options, execution.outputs).outputs
+
+    def _hold_to_doctor(self):
+        """Fail for a write in AWS that `doctor` would not have simulated."""
+        sent = {action for action in self.actions if not action.split(":")[1].startswith(("Describe", "Get", "List"))}
+        if sent := {action for action in sent if not action.startswith("ssm:")}:  # a lease may be all that it writes
+            foreseen = needs.of_plan(self.execution.context.owner, self.execution.outcome(), None)
+            lacking = sent - {need.action for need in foreseen}
+            assert not lacking, f"doctor/actions.py lacks {lacking}"
 
     def ended(self):
         self.played.outcome = self.execution.outcome()

@@ -13,7 +13,7 @@ from .tags import TAGS, Tagged, to_list, to_map
 DISK_GIB = 8
 
 # Not the minimal image, which has no agent.
-_IMAGE_PARAMETER = "/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64"
+IMAGE_PARAMETER = "/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64"
 _NEW = timedelta(hours=1)
 
 
@@ -86,7 +86,7 @@ class Bastion(Instance):
         disk = {"VolumeType": "gp3", "VolumeSize": DISK_GIB, "Encrypted": True, "DeleteOnTermination": True}
         return self.run_instance(
             values["tags"],
-            ImageId=self.aws.read("ssm", "get_parameter", Name=_IMAGE_PARAMETER)["Parameter"]["Value"],
+            ImageId=self.aws.read("ssm", "get_parameter", Name=IMAGE_PARAMETER)["Parameter"]["Value"],
             InstanceType=values["bastion_instance_type"],
             NetworkInterfaces=[interface],
             IamInstanceProfile={"Name": values["instance_profile"]},

@@ -65,6 +65,10 @@ class Aws:
             f"arn:{self.caller.partition}:{service}:{self.region if regional else ''}:{self.caller.account}:{resource}"
         )
 
+    def has(self, service: str, operation: str) -> bool:
+        """Tell whether the installed boto3 knows an operation."""
+        return hasattr(self._client(service, resend=True), operation)
+
     def read(self, service: str, operation: str, **params: Any) -> Doc:
         return self._patiently(lambda: self._call(service, operation, params), params)
 

@@ -16,10 +16,13 @@ from .parts import aws_lag
 _OCM_ROLE_LABEL = "sts_ocm_role"
 
 
+def current_account(ocm: Ocm) -> Doc:
+    """Return the caller's Red Hat account. This is also the cheapest check of the credentials."""
+    return ocm.memo.get("account", lambda: ocm.get(f"{ACCOUNTS_API}/current_account"))
+
+
 def organization(ocm: Ocm) -> Doc:
-    """Return the caller's Red Hat organisation. This is also the cheapest check of the credentials."""
-    account = ocm.memo.get("account", lambda: ocm.get(f"{ACCOUNTS_API}/current_account"))
-    return dict(account["organization"])
+    return dict(current_account(ocm)["organization"])
 
 
 def billing_accounts(ocm: Ocm) -> list[str]:

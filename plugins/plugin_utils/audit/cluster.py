@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from ansible.module_utils.common.parameters import remove_values
-
-from ...module_utils.core.documents import Doc, dig, without_url_passwords
+from ...module_utils.core.documents import Doc, dig
 from ...module_utils.core.plan import Change, Outcome
 from ...module_utils.ocm.versions import pools_behind
+from ..controller import masked
 from ..engine.execution import Execution
 from ..variables.inputs import Inputs
 from .foreign import Access, examine
@@ -130,10 +129,6 @@ def entry(
         "kept": told(outcome.kept),
         "warnings": told(outcome.warnings),
     }
-
-
-def masked(value: Any, secrets: set[str]) -> Any:
-    return without_url_passwords(remove_values(value, secrets))
 
 
 def _rows(change: Change, *, mendable: bool) -> Iterator[Doc]:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from ...module_utils.core.documents import Doc, dig
 from ...module_utils.core.errors import MissingLibrary
 from ...module_utils.core.plan import Outcome
+from ..controller import masked
 from ..engine.execution import Execution
 from ..rosa.known import RosaContext
 from ..variables.inputs import Inputs
@@ -37,8 +38,8 @@ def audit_host(
             except Exception as error:
                 found = {"errors": [_unexpected(error)]}
             errors = [f"{title}: {inputs.spell(text)}" for text in found["errors"]]
-            masked = cluster.masked(errors, inputs.secrets | context.secrets)
-            scans.append({**found, "kind": kind, "title": title, "errors": masked})
+            shown = masked(errors, inputs.secrets | context.secrets)
+            scans.append({**found, "kind": kind, "title": title, "errors": shown})
     return {
         "cluster": entry,
         "scans": scans,

@@ -6,7 +6,6 @@ import contextlib
 import dataclasses
 from collections.abc import Iterator
 
-from ...module_utils.context import Known
 from ...module_utils.core.documents import Doc, dig
 from ...module_utils.core.errors import Failure
 from ...module_utils.ocm.cluster_ref import ClusterRef
@@ -15,7 +14,7 @@ from ...module_utils.ocm.pools import SIZE, pool_class
 from ...module_utils.ocm.versions import describe_version, next_minor, order
 from ...module_utils.operations.cluster.lookup import find_anywhere
 from ..engine.procedure import Step
-from ..rosa.known import RosaContext
+from ..rosa.known import RosaContext, known_without_login
 from ..rosa.site import SITE
 from ..rosa.sleep_state import sleep_state
 
@@ -82,11 +81,6 @@ def _pools(context: RosaContext) -> Doc:
     return {"pools": pools}
 
 
-def _known(context: RosaContext) -> Known:
-    # Logging in as the admin would read its password, and make a token in the cluster.
-    return dataclasses.replace(SITE.known(context), token_only=True)
-
-
 AUDIT = dataclasses.replace(
     SITE,
     name="audit",
@@ -96,6 +90,6 @@ AUDIT = dataclasses.replace(
         Step("audit_cluster", "audit", _describe, ("ocm_login",)),
         Step("audit_pools", "audit", _pools, ("audit_cluster",)),
     ),
-    known=_known,
+    known=known_without_login,
     takes_lease=False,
 )

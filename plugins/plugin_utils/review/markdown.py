@@ -21,12 +21,12 @@ def markdown(plan: Doc, reports: Sequence[Sequence[str]], table: Sequence[str] =
     if refused := [entry["name"] for entry in clusters if entry["refused"]]:
         blocks.append(f"**Refused, so nothing in it can be approved:** {', '.join(map(_code, refused))}")
     if table:
-        blocks.append(_fenced(table, "text"))
+        blocks.append(fenced(table, "text"))
     for entry, report in zip(clusters, reports, strict=True):
         place = ", ".join(_code(entry[key]) for key in ("aws_account_id", "region") if entry[key])
         # In a diff, a line's first character gives its colour.
         lines = [line.removeprefix("  ") for text in report for line in text.splitlines()]
-        blocks += [f"## {_code(entry['name'])}", place, _fenced(lines, "text" if entry["refused"] else "diff")]
+        blocks += [f"## {_code(entry['name'])}", place, fenced(lines, "text" if entry["refused"] else "diff")]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -61,7 +61,7 @@ def _cell(text: str) -> str:
     return _code(re.sub(r"(\\*)\|", lambda found: found[1] * 2 + "\\|", text))
 
 
-def _fenced(lines: Sequence[str], language: str) -> str:
+def fenced(lines: Sequence[str], language: str) -> str:
     text = "\n".join(lines)
     fence = "`" * max(3, _longest_ticks(text) + 1)
     return f"{fence}{language}\n{text}\n{fence}"

@@ -60,3 +60,8 @@ def known_of(context: RosaContext) -> Known:
         saved_pools=found.get(POOLS, {}),
         api_delegate_to=context.options["api_delegate_to"],
     )
+
+
+def known_without_login(context: RosaContext) -> Known:
+    """Return what `known_of` does, for a run that must not read the admin's password or make a token with it."""
+    return dataclasses.replace(known_of(context), token_only=True)

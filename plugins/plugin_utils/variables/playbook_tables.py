@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...module_utils.core.impacts import IMPACTS
-from ...module_utils.core.limits import between, must
+from ...module_utils.core.limits import between, matches, must
 from ...module_utils.options.limits import version
 from ...module_utils.options.option import Option, Repeats, Table, strings
 from ...module_utils.options.tables.cluster import UPGRADE_AT
@@ -135,13 +135,28 @@ WAVES = Table(
     upgrade_at=UPGRADE_AT,
 )
 
-AUDIT = Table(
-    "Audit",
+REPORTS = Table(
+    "Reports",
     report_dir=Option(
         "str",
-        "The folder on the controller for audit.json and audit.html, from the working directory.",
+        "The folder on the controller for audit.json, audit.html and doctor.md, from the working directory.",
         default="reports",
     ),
+)
+
+DOCTOR = Table(
+    "Doctor",
+    REPORTS,
+    doctor_principal_arn=Option(
+        "str",
+        "The IAM role or user that will build, whose rights are simulated. The caller if not given.",
+        limits=(matches(r"arn:aws[\w-]*:(iam|sts)::\d{12}:(user|role|assumed-role)/\S+", "the ARN of a role or user"),),
+    ),
+)
+
+AUDIT = Table(
+    "Audit",
+    REPORTS,
     audit_fail_on=strings(
         "The findings that fail the audit, once its reports are written.",
         default=["unreadable", "drift", "refused"],

@@ -14,7 +14,20 @@ from ...module_utils.options.tables.logs import LOG_DESTINATIONS, LOG_FORWARDING
 from ...module_utils.options.tables.network import BASTION, EFS, NETWORK
 from ...module_utils.options.tables.parts import AUTOSCALER, PARTS
 from ...module_utils.options.tables.pools import DEFAULT_POOLS, POOL_CHANGES, POOLS
-from .playbook_tables import AUDIT, COST, DELEGATION, DESTROY, EXPORT, KUBECONFIG, PLAN, RUN, SLEEP, TFVARS, WAVES
+from .playbook_tables import (
+    AUDIT,
+    COST,
+    DELEGATION,
+    DESTROY,
+    DOCTOR,
+    EXPORT,
+    KUBECONFIG,
+    PLAN,
+    RUN,
+    SLEEP,
+    TFVARS,
+    WAVES,
+)
 from .rancher_tables import RANCHER, RKE2, RKE2_DESTROY
 
 
@@ -141,6 +154,13 @@ ENTRY_POINTS = (
         "Report drift, and change nothing",
         "Compares each cluster with the inventory, and writes the fleet's report.",
         (AUDIT,),
+    ),
+    EntryPoint(
+        "doctor",
+        "main",
+        "Find out whether a build would work, and change nothing",
+        "Checks the libraries, the logins, the account, the plan and the builder's rights, and writes doctor.md.",
+        (DOCTOR,),
     ),
     EntryPoint(
         "export",

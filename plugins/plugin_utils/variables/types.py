@@ -382,6 +382,7 @@ if TYPE_CHECKING:
         report_dir: ReadOnly[str]
         audit_fail_on: ReadOnly[list[str]]
         audit_partial: ReadOnly[bool | None]
+        doctor_principal_arn: ReadOnly[str | None]
         export_clusters: ReadOnly[list[str] | None]
         export_dir: ReadOnly[str]
         export_overwrite: ReadOnly[bool]

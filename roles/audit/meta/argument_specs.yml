@@ -6,8 +6,8 @@ argument_specs:
     description: Compares each cluster with the inventory, and writes the fleet's report.
     options:
       rosa_report_dir:
-        description: The folder on the controller for audit.json and audit.html, from the working
-          directory.
+        description: The folder on the controller for audit.json, audit.html and doctor.md,
+          from the working directory.
         type: str
         default: reports
       rosa_audit_fail_on:

@@ -1,6 +1,7 @@
 """Where AWS differs from moto, one subject to a file. Importing a file registers its rules."""
 
 from sandbox.aws.rules import (
+    account_settings,
     catalogue,
     dependencies,
     efs,
@@ -11,6 +12,7 @@ from sandbox.aws.rules import (
     logs,
     nat,
     parameters,
+    policy_simulator,
     pricing,
     public,
     quotas,
@@ -21,6 +23,7 @@ from sandbox.aws.rules import (
 from sandbox.aws.rules.registry import rules_for
 
 __all__ = [
+    "account_settings",
     "catalogue",
     "dependencies",
     "efs",
@@ -31,6 +34,7 @@ __all__ = [
     "logs",
     "nat",
     "parameters",
+    "policy_simulator",
     "pricing",
     "public",
     "quotas",

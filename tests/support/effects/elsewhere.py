@@ -17,6 +17,7 @@ _SHOWN = {
     "create_timeout": "test_build.py::test_a_build_that_runs_out_of_time_names_the_cluster_and_a_rerun_finishes_it",
     "destroy_timeout": "test_destroy.py::test_a_destroy_that_runs_out_of_time_touches_nothing_else_and_a_rerun_goes_on_waiting",
     "disable_waiting_in_destroy": "test_destroy.py::test_a_destroy_that_runs_out_of_time_touches_nothing_else_and_a_rerun_goes_on_waiting",
+    "doctor_principal_arn": "test_doctor.py::test_the_shipped_policies_allow_a_build_and_each_kind_of_denial_is_named",
     "estimate_cost": "test_cost.py::test_the_playbooks_show_the_readmes_plan_and_save_its_cost_which_an_approval_ignores",
     "exclusive": "test_reverts.py::test_exclusive_removes_what_others_added_and_keeps_the_admin",
     "export_clusters": "test_variables_behaviour.py::test_only_the_named_clusters_are_exported",

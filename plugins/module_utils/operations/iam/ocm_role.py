@@ -14,6 +14,10 @@ from .. import naming
 from ..users import refusals, removal
 from .rosa_iam import RED_HAT_MANAGED, AccountRole, RosaPolicy
 
+UNLINKED = (
+    "No OCM role is linked for this AWS account, and OCM may refuse a cluster without one. `create_ocm_role` makes it."
+)
+
 
 def linked_role(context: Context) -> str | None:
     return next((arn for arn in linked_ocm_roles(context.ocm) if f"::{context.aws.caller.account}:" in arn), None)
@@ -80,10 +84,7 @@ def absent(context: Context, options: OcmRoleOptions) -> None:
 def _warn_if_unlinked(context: Context) -> None:
     with context.unchecked_if_denied("whether an OCM role is linked"):
         if linked_role(context) is None:
-            context.run.warn(
-                "No OCM role is linked for this AWS account, and OCM may refuse a cluster without one. "
-                "`create_ocm_role` makes it."
-            )
+            context.run.warn(UNLINKED)
 
 
 def name_of(context: Context, options: OcmRoleOptions) -> str:
