@@ -2886,7 +2886,7 @@ options:
         description: The id of a GitHub App.
         type: str
       github_app_installation_id:
-        description: The id of its installation.
+        description: The id of its installation. Argo CD 3.3 and later can find it.
         type: str
       github_app_private_key:
         description: The text of its key.

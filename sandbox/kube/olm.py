@@ -9,7 +9,7 @@ GITOPS, EFS, ACM = "openshift-gitops-operator", "aws-efs-csi-driver-operator", "
 _MARKETPLACE = "openshift-marketplace"
 # The default channel comes first, and so does each channel's newest version.
 _CHANNELS = {
-    GITOPS: {"latest": ["1.20.1", "1.19.2", "1.19.1"], "gitops-1.18": ["1.18.3"]},
+    GITOPS: {"latest": ["1.20.1", "1.19.2", "1.19.1"], "gitops-1.18": ["1.18.3"], "gitops-1.17": ["1.17.2"]},
     EFS: {"stable": ["4.20.0"]},
     ACM: {"release-2.15": ["2.15.1"]},
 }

@@ -21,3 +21,11 @@ class Settings:
     private_repositories: dict[str, str] = field(default_factory=dict)
     # Revisions whose workloads never become healthy.
     degraded_revisions: set[str] = field(default_factory=set)
+    # Revision to the error with which the cluster rejects its objects, so that its sync fails.
+    rejected_revisions: dict[str, str] = field(default_factory=dict)
+    # Revisions that have dropped an object, which stays unless it is pruned.
+    shrunken_revisions: set[str] = field(default_factory=set)
+    # Revisions with an object whose kind arrives only during the sync.
+    revisions_with_new_kinds: set[str] = field(default_factory=set)
+    # Git host to the number of comparisons that still fail after Argo CD has been given its key or authority.
+    unknown_hosts: dict[str, int] = field(default_factory=dict)

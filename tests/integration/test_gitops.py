@@ -90,6 +90,12 @@ def test_a_bad_repository_fails_with_the_cause_and_leaves_no_admin(box, kube):
     kube.settings.degraded_revisions.add("v2")
     degraded = {**with_password("right-token"), "gitops_git_target_revision": "v2", "gitops_timeout": 0.02}
     assert "Deployment web is Degraded" in attempt("site", degraded).error
+
+    kube.settings.rejected_revisions["v3"] = "exceeded quota"
+    rejected = {**with_password("right-token"), "gitops_git_target_revision": "v3"}
+    assert "Deployment web: exceeded quota" in attempt("site", rejected).error
+    kube.settings.rejected_revisions.clear()
+    assert "create sync of Application openshift-gitops/cluster-config" in site(rejected).changes
     site(with_password("right-token"))
     assert root(kube)["spec"]["source"]["targetRevision"] == "HEAD"
     assert traces(box) == []
@@ -148,6 +154,9 @@ def test_with_a_lasting_login_drift_is_seen_by_a_check_and_mended(box, kube):
 
     store.patch(kinds.APPLICATION, root(kube), {"status": {"health": {"status": "Degraded"}}})
     assert "Synced, Degraded" in quiet(box, options).warnings[0]
+    failed = {"sync": {"status": "OutOfSync"}, "operationState": {"phase": "Failed"}}
+    store.patch(kinds.APPLICATION, root(kube), {"status": failed})
+    assert "SyncError" in quiet(box, options).warnings[0]
 
     taken = {"metadata": {"annotations": {"argocd.argoproj.io/tracking-id": "x"}}, "spec": {"source": {"path": "git"}}}
     store.patch(kinds.APPLICATION, root(kube), taken)

@@ -5,11 +5,14 @@ from types import SimpleNamespace
 import pytest
 
 from ansible_collections.rosette.aws.plugins.module_utils.gitops import oauth
+from ansible_collections.rosette.aws.plugins.module_utils.options.rules.gitops import gitops_warnings
 from ansible_collections.rosette.aws.plugins.plugin_utils.rosa import rules
 from tests.support import inventories
 
 ON = {"enable_gitops_bootstrap": True, "cluster_name": "demo"}
 HTTPS = "https://git.example.com/a.git"
+SSH = "git@example.com:a/b.git"
+APP = {"github_app_id": "1", "github_app_private_key": "SECRET"}
 
 
 def gitops_problems(options):
@@ -37,9 +40,8 @@ def repository(**settings):
         ({"acm_mode": "hub"}, "needs `enable_gitops_bootstrap`"),
         ({"enable_efs_csi": True, "enable_efs": False}, "needs `enable_efs`"),
         ({"api_proxy_url": "http://me:SECRET@proxy:port"}, "`api_proxy_url`"),
-        (repository(url=HTTPS, password="SECRET"), "username and password together"),
+        (repository(url=SSH, username="git", password="SECRET"), "A password is for HTTPS"),
         (repository(url=HTTPS, ssh_private_key="SECRET"), "go together"),
-        (repository(url=HTTPS, github_app_id="1"), "needs all of"),
         (repository(name="Not_A_Name", url=HTTPS), "lower-case"),
     ],
 )
@@ -49,9 +51,42 @@ def test_a_mistake_is_named_and_no_secret_quoted(options, expected):
     assert "SECRET" not in problem
 
 
-@pytest.mark.parametrize("url", [HTTPS, "git@example.com:a/b.git", "ssh://git@example.com:2222/a.git"])
+@pytest.mark.parametrize("url", [HTTPS, SSH, "ssh://git@example.com:2222/a.git", "git://example.com/a.git"])
 def test_usual_addresses_pass(url):
     assert list(gitops_problems({**ON, "gitops_git_repo_url": url})) == []
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        (repository(url=HTTPS, password="SECRET"), ""),
+        (repository(name="example.com", url="git@example.com:", is_prefix=True, ssh_private_key="SECRET"), ""),
+        (
+            {
+                **ON,
+                "gitops_repositories": {
+                    "all": {"url": "git@example.com", "is_prefix": True, "ssh_private_key": "SECRET"},
+                    "one": {"url": SSH, "ssh_known_hosts": "example.com ssh-rsa A"},
+                },
+            },
+            "",
+        ),
+        ({**ON, "gitops_application_name": "root.example.com"}, ""),
+        ({**ON, "gitops_git_repo_url": HTTPS, "gitops_csv": "openshift-gitops-operator.v1.18.0"}, ""),
+        ({**ON, "gitops_git_repo_url": HTTPS, "gitops_csv": "openshift-gitops-operator.v1.17.2"}, "SkipDryRun"),
+        (repository(url=SSH), "no ssh_private_key"),
+        (repository(url=HTTPS, type="helm", password="SECRET"), "no username"),
+        (repository(url=HTTPS, username="git"), "no password"),
+        (repository(url=HTTPS, github_app_id="1"), "ignores a GitHub App"),
+        (repository(url=HTTPS, **APP), "needs github_app_installation_id"),
+        (repository(url=HTTPS, password="SECRET", **APP), "only the first"),
+    ],
+)
+def test_what_argo_cd_accepts_draws_at_most_a_warning(options, expected):
+    assert gitops_problems(options) == []
+    warnings = " ".join(gitops_warnings(inventories.options(**options)))
+    assert expected in warnings if expected else not warnings
+    assert "SECRET" not in warnings
 
 
 @pytest.mark.parametrize(

@@ -34,8 +34,11 @@ def make_hub(applier: KubeApplier, catalog: str, *, hosted: bool) -> None:
         applier.keep(manifest(*_HUB, "multiclusterhub", _NAMESPACE, spec={}))
 
     def state() -> str | None:
-        phase = dig(next(iter(applier.items(*_HUB)), None), "status.phase")
-        return None if phase == "Running" else phase or "Pending"
+        status = dig(next(iter(applier.items(*_HUB)), None), "status") or {}
+        # Error, Paused and UpdatingBlocked can last, and only the conditions say why (multiclusterhub-operator).
+        reasons = [item["message"] for item in status.get("conditions") or () if item.get("message")]
+        phase = status.get("phase") or "Pending"
+        return None if phase == "Running" else "; ".join([phase, *reasons])
 
     applier.wait("the MultiClusterHub", state, _HUB_MINUTES)
     _prepare_for_spokes(applier, hosted=hosted)

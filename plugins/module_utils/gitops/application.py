@@ -1,26 +1,46 @@
-"""The root Application, and waiting for Argo CD to sync it."""
+"""The root Application."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
 
-from ..core.documents import MASK, Doc, Options, dig
-from ..core.errors import Failure
+from ..core.documents import MASK, Doc, Options, dig, merged
+from ..core.problems import Problem, invalid
+from ..core.quoting import shown
+from ..kube.client import Kube
 from ..kube.objects import KubeObject, covers, manifest
 from .applier import KubeApplier
 from .argocd import APPLICATION, NAMESPACE
 
-_REFRESH = "argocd.argoproj.io/refresh"
 _SECRET_SETTING = re.compile(r"(password|secret|token|(api|access|private|secret)_?key)['\":=]", re.IGNORECASE)
 _TOOLS = ("helm", "plugin", "kustomize", "directory")
-_SIGHTINGS = 5  # of an error, each after a refresh, before it counts as final
-_SHOWN_RESOURCES = 5
+_REF = re.compile(r"[\w-]*", re.ASCII)
+# The pauses are 20 s, 40 s and then a minute: 14 minutes in all, so that a sync gives up before our wait does.
+_RETRY = {"limit": 15, "backoff": {"duration": "10s", "factor": 2, "maxDuration": "1m"}}
+_EARLIER_RETRY = {"limit": 10, "backoff": {"duration": "10s", "factor": 2, "maxDuration": "3m"}}
 
 
 class _Application(KubeObject):
     """An Application, of which no plan shows a tool's settings that name a secret."""
 
     name_option = "gitops_application_name"
+
+    def __init__(self, kube: Kube | None, document: Doc) -> None:
+        super().__init__(kube, document)
+        self.fields = tuple(replace(item, same=_same_spec) if item.option == "spec" else item for item in self.fields)
+
+    def problems(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
+        # argo-cd, validateSourcePermissions and GetRefSources in util/argo/argo.go
+        several = dig(changes, "spec.sources") or []
+        for source in filter(None, (dig(changes, "spec.source"), *several)):
+            if not (source.get("path") or source.get("chart") or (several and source.get("ref"))):
+                text = "needs a path or a chart, or beside other sources a ref. The repository's root is path: ."
+                yield invalid("gitops_sources", f"the source {shown(source.get('repoURL'))} {text}")
+            if several and not _REF.fullmatch(ref := str(source.get("ref") or "")):
+                yield invalid("gitops_sources", f"the ref {shown(ref)} may have only letters, digits, _ and -.")
 
     def shown(self, option: str, value: object) -> object:
         return without_secret_settings(value)
@@ -48,61 +68,13 @@ def apply(applier: KubeApplier, root: Options) -> None:
         "syncPolicy": {
             "automated": {"selfHeal": True, "prune": root["prune"]},
             "syncOptions": ["CreateNamespace=true", "SkipDryRunOnMissingResource=true"],
-            "retry": {"limit": 10, "backoff": {"duration": "10s", "factor": 2, "maxDuration": "3m"}},
+            "retry": _RETRY,
         },
     }
     applier.ensure(_Application(applier.kube, manifest(*APPLICATION, root["name"], NAMESPACE, spec=spec)))
 
 
-def await_sync(applier: KubeApplier, name: str) -> None:
-    sightings = 0
-
-    def refresh() -> None:
-        applier.api.patch(*APPLICATION, name, NAMESPACE, {"metadata": {"annotations": {_REFRESH: "hard"}}})
-
-    def probe() -> str | None:
-        nonlocal sightings
-        if (live := applier.get(*APPLICATION, name, NAMESPACE)) is None:
-            return "missing"
-        if _REFRESH in live["metadata"].get("annotations", {}):
-            return "refreshing"
-        if (error := _error(live)) is None or applier.run.planning:
-            sightings = 0
-            return error or _state(live)
-        # Argo CD keeps an error for minutes after its cause is fixed. "Unavailable" is its own parts starting.
-        sightings += "code = Unavailable" not in error
-        if sightings >= _SIGHTINGS:
-            raise Failure(
-                f"Argo CD cannot sync Application {name}. {error}\n"
-                "Check `gitops_git_repo_url`, `gitops_git_path`, `gitops_git_target_revision` and "
-                "`gitops_repositories`, and that the cluster can reach the repository. Then run the same command again."
-            )
-        refresh()
-        return error
-
-    applier.wait(f"Application {name}", probe)
-
-
-def _error(live: Doc) -> str | None:
-    for item in dig(live, "status.conditions") or ():
-        if item["type"] in ("ComparisonError", "InvalidSpecError"):
-            return f"{item['type']}: {item.get('message')}"
-    last = dig(live, "status.operationState") or {}
-    gave_up = last.get("phase") in ("Failed", "Error") and "operation" not in live
-    return f"SyncError: {last.get('message')}" if gave_up and dig(live, "status.sync.status") != "Synced" else None
-
-
-def _state(live: Doc) -> str | None:
-    compared = dig(live, "status.sync.comparedTo") or {}
-    if not all(covers(live["spec"][key], compared.get(key)) for key in ("source", "sources") if key in live["spec"]):
-        return "not compared with Git yet"  # the status still speaks of the last revision
-    sync, health = dig(live, "status.sync.status"), dig(live, "status.health.status")
-    if (sync, health) == ("Synced", "Healthy"):
-        return None
-    ailing = [
-        f"{item.get('kind')} {item.get('name')} is {state}"
-        for item in dig(live, "status.resources") or ()
-        if (state := dig(item, "health.status")) not in (None, "Healthy")
-    ]
-    message = dig(live, "status.operationState.message") if sync != "Synced" else None
-    return "; ".join(filter(None, (f"{sync}, {health}", message, *ailing[:_SHOWN_RESOURCES])))
+def _same_spec(wanted: Doc, live: Any) -> bool:
+    """Compare as usual, but let the retries that an earlier release set stay until the next edit."""
+    is_earlier = dig(live, "syncPolicy.retry") == _EARLIER_RETRY
+    return covers(merged(wanted, {"syncPolicy": {"retry": _EARLIER_RETRY}}) if is_earlier else wanted, live)

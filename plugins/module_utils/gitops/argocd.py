@@ -16,6 +16,7 @@ ARGOCD = ("argoproj.io/v1beta1", "ArgoCD")
 APPLICATION = ("argoproj.io/v1alpha1", "Application")
 
 _ADMINS = "g, cluster-admins, role:admin"
+_NO_INSTANCE = "DISABLE_DEFAULT_ARGOCD_INSTANCE"
 _RBAC = "rbac.authorization.k8s.io"
 _SECRET_KEYS = {
     "type": "type",
@@ -33,11 +34,12 @@ _SECRET_KEYS = {
 
 def install(applier: KubeApplier, catalog: str, csv: str | None) -> None:
     settings = dig(olm.subscription_to(applier, PACKAGE), "spec.config.env") or ()
-    if {"name": "DISABLE_DEFAULT_ARGOCD_INSTANCE", "value": "true"} in settings:
+    # gitops-operator, cmd/main.go
+    if any(item.get("name") == _NO_INSTANCE and item.get("value", "").lower() == "true" for item in settings):
         applier.run.refuse(
             invalid(
                 "enable_gitops_bootstrap",
-                "the cluster's GitOps operator has DISABLE_DEFAULT_ARGOCD_INSTANCE, "
+                f"the cluster's GitOps operator has {_NO_INSTANCE}, "
                 "and the bootstrap needs that instance. Remove the setting, or switch the bootstrap off.",
             )
         )

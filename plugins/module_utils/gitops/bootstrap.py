@@ -50,9 +50,8 @@ def present(context: Context, options: GitopsBootstrapOptions) -> Doc:
     }
     note = ProgressRecord(context.record, GITOPS, ref.id, summary, wanted)
     access = ClusterAccess(context, options, cluster=ref) if ref.state == "ready" else None
-    reconcile(
-        context, access, "bootstrap", {**wanted, "dropped_repositories": dropped}, note, _inputs(options, dropped)
-    )
+    job = {**wanted, "dropped_repositories": dropped, "unfinished": not note.is_current}
+    reconcile(context, access, "bootstrap", job, note, _inputs(options, dropped))
     return {"application": dig(wanted, "gitops.root.name")}
 
 

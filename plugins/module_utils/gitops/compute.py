@@ -1,4 +1,4 @@
-"""The cluster's nodes: waiting for the first workers, and draining Karpenter's."""
+"""The cluster's nodes: waiting for the first worker, and draining Karpenter's."""
 
 from __future__ import annotations
 
@@ -7,15 +7,16 @@ from ..kube.objects import condition
 from .applier import KubeApplier, name_of
 from .argocd import APPLICATION
 
-_WORKERS = 2  # the fewest that a ROSA cluster can have
 _POOL, _CLAIM = ("karpenter.sh/v1", "NodePool"), ("karpenter.sh/v1", "NodeClaim")
 
 
 def await_workers(applier: KubeApplier) -> None:
+    """Wait for one worker. A cluster that autoscales may have no second one until something needs it."""
+
     def state() -> str | None:
         nodes = applier.items("v1", "Node", labels="node-role.kubernetes.io/worker")
-        ready = sum(condition(node, "Ready").get("status") == "True" for node in nodes)
-        return None if ready >= _WORKERS else f"{ready} of {_WORKERS} are ready"
+        is_ready = any(condition(node, "Ready").get("status") == "True" for node in nodes)
+        return None if is_ready else f"0 of {len(nodes)} are ready"
 
     applier.wait("worker nodes", state)
 

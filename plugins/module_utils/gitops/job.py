@@ -14,7 +14,7 @@ from ..core.errors import Failure, MissingLibrary
 from ..core.permit import Permit
 from ..core.plan import Outcome
 from ..core.run import Run
-from . import acm, application, argocd, compute, oauth, storage
+from . import acm, application, argocd, compute, oauth, storage, sync
 from .applier import KubeApplier
 from .oauth import LockedOut, Target
 
@@ -38,7 +38,10 @@ def _bootstrap(appliers: Appliers, wanted: Options) -> None:
         acm.make_hub(applier, catalog, hosted=wanted["hub"]["hosted"])
     if gitops and gitops["root"]:
         application.apply(applier, gitops["root"])
-        application.await_sync(applier, gitops["root"]["name"])
+        if wanted["unfinished"]:  # after that, a sync that fails is Argo CD's to report
+            sync.restart_if_failed(applier, gitops["root"]["name"])
+        adds_trust = any(item.get("ca") or item.get("ssh_known_hosts") for item in gitops["repositories"])
+        sync.await_sync(applier, gitops["root"]["name"], adds_trust=adds_trust)
 
 
 _TASKS: dict[str, Callable[[Appliers, Options], None]] = {

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from ..core.documents import UNKNOWN, Doc, dig, given
 from ..core.errors import Failure, ServiceError
 from ..core.plan import Change
-from ..kube.objects import MARK, manifest
+from ..kube.objects import MARK, condition, manifest
 from .applier import KubeApplier, in_git, name_of
 
 _OLM = "operators.coreos.com/v1alpha1"
 _PACKAGES = "/apis/packages.operators.coreos.com/v1/namespaces/openshift-marketplace/packagemanifests"
+# The last is about any catalog of the cluster, also one that we do not use.
 _TROUBLE = ("ResolutionFailed", "InstallPlanFailed", "BundleUnpackFailed", "CatalogSourcesUnhealthy")
+_LOOKS_FOR_UPGRADE = 13  # about three minutes
 
 
 @dataclass(frozen=True)
@@ -32,14 +34,22 @@ def subscription_to(applier: KubeApplier, package: str) -> Doc | None:
 def install(applier: KubeApplier, operator: Operator) -> None:
     live = subscription_to(applier, operator.package)
     ours = live is None or (MARK in live["metadata"].get("annotations", {}) and not in_git(live))
+    # After a pin moves, the status speaks of the old version until OLM has resolved the new one, and nothing says so.
+    repinned = ours and live is not None and operator.csv not in (None, dig(live, "spec.startingCSV"))
+    looks = _LOOKS_FOR_UPGRADE if repinned else 0
     if ours:
         _subscribe(applier, operator, live)
 
     def probe() -> str | None:
+        nonlocal looks
         if (subscription := subscription_to(applier, operator.package)) is None:
             return "no subscription"
         approving = _approve(applier, subscription, operator.csv) if ours else None
-        return approving or _state(applier, subscription)
+        if state := approving or _state(applier, subscription):
+            return state
+        looks -= 1
+        is_behind = dig(subscription, "status.installedCSV") != operator.csv
+        return f"OLM has not offered {operator.csv} yet" if is_behind and looks >= 0 else None
 
     applier.wait(f"operator {operator.package}", probe)
     installed = dig(subscription_to(applier, operator.package), "status.installedCSV") if operator.csv else None
@@ -134,7 +144,6 @@ def _state(applier: KubeApplier, subscription: Doc) -> str | None:
 
 
 def _trouble(subscription: Doc) -> str | None:
-    """Return the subscription's first error condition. These often pass, so they are shown and are not failures."""
-    conditions = dig(subscription, "status.conditions") or ()
-    found = (item for item in conditions if item["type"] in _TROUBLE and item["status"] == "True")
+    """Return the subscription's most telling error condition. These often pass, so they are not failures."""
+    found = (item for kind in _TROUBLE if (item := condition(subscription, kind)).get("status") == "True")
     return next((f"{item['type']}: {item.get('message', '')}" for item in found), None)

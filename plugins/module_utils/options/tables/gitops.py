@@ -14,6 +14,7 @@ _SPOKE = (Switch("acm_mode", ("spoke",)),)
 
 
 def _is_proxy(url: str) -> bool:
+    """Tell whether urllib3, which our client uses, takes this as a proxy."""
     try:
         address = urlsplit(url)
         return address.scheme in ("http", "https", "socks5", "socks5h") and bool(address.hostname) and address.port != 0
@@ -32,7 +33,7 @@ _REPOSITORY = Table(
     ssh_private_key=Option("str", "The text of the key for SSH.", secret=True),
     ssh_known_hosts=Option("str", "Lines from C(ssh-keyscan), for a host that Argo CD does not know."),
     github_app_id=Option("str", "The id of a GitHub App."),
-    github_app_installation_id=Option("str", "The id of its installation."),
+    github_app_installation_id=Option("str", "The id of its installation. Argo CD 3.3 and later can find it."),
     github_app_private_key=Option("str", "The text of its key.", secret=True),
     github_app_enterprise_base_url=Option("str", "The API address of GitHub Enterprise."),
     ca=Option("str", "The PEM certificates of a private authority for the host."),
