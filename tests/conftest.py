@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from sandbox import Sandbox, environment
+from tests.support.oldest_boto3 import too_new
 from tests.support.openapi import OpenApiCheck
 from tests.support.permissions import IamPolicyCheck
 
@@ -49,10 +50,13 @@ def box(open_sandbox, openapi_check, iam_policy_check, monkeypatch, request):
         monkeypatch.delenv(name)
     for name, value in {**open_sandbox.env, "ROSETTE_POLL_SECONDS": "0.02"}.items():
         monkeypatch.setenv(name, value)
+    requests, begin = [], open_sandbox.log.begin  # apart from the log, which tests clear
+    monkeypatch.setattr(open_sandbox.log, "begin", lambda sent: (requests.append(sent), begin(sent)))
     yield open_sandbox
     if request.node.get_closest_marker("off_contract"):
         openapi_check.forget()
     openapi_check.check()
+    assert not too_new(requests), "boto3 1.34 cannot send these: see LATER_MEMBERS in aws/library.py"
 
 
 @pytest.fixture(scope="session")

@@ -19,7 +19,7 @@ attributes:
     membership: [rosette.aws.all]
 requirements:
   - python >= 3.11
-  - boto3
+  - boto3 >= 1.34
   - packaging
   - requests
 notes:

@@ -1,18 +1,20 @@
-"""boto3 itself: whether it is there, and its models of the services."""
+"""boto3 itself: whether it is there and new enough, and its models of the services."""
 
 from __future__ import annotations
 
 import functools
 import json
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
-from ..core.errors import MissingLibrary
+from ..core.documents import Doc
+from ..core.errors import Failure, MissingLibrary
 
 try:
-    import boto3  # noqa: F401
+    import boto3
     import botocore.session
     from botocore.loaders import create_loader
 except ImportError:
@@ -20,10 +22,32 @@ except ImportError:
 else:
     HAS_BOTO3 = True
 
+OLDEST = (1, 34)
+# What we send or read and the oldest models lack: the service, the shape, and the members as today's model has them.
+LATER_MEMBERS: dict[str, dict[str, Doc]] = {
+    "EC2": {
+        "Address": {"ServiceManaged": {"shape": "String", "locationName": "serviceManaged"}},
+        "CreateRouteTableRequest": {"ClientToken": {"shape": "String"}},
+    },
+    "S3": {"CreateBucketConfiguration": {"Tags": {"shape": "TagSet"}}},
+}
+
 
 def require_boto3() -> None:
     if not HAS_BOTO3:
         raise MissingLibrary("boto3")
+    if outdated := _outdated():
+        oldest = ".".join(map(str, OLDEST))
+        remedy = f"{sys.executable} -m pip install 'boto3>={oldest}'"
+        raise Failure(f"{outdated} is too old: {oldest} or later is needed. Run: {remedy}")
+
+
+def _outdated() -> str | None:
+    """Return the name and version of a library that is too old."""
+    for library in (boto3, botocore):
+        if tuple(map(int, library.__version__.split(".")[:2])) < OLDEST:
+            return f"{library.__name__} {library.__version__}"
+    return None
 
 
 def core_session() -> Any:
@@ -45,12 +69,22 @@ def _read_model(path: str, opener: Callable[[str, str], IO[bytes]]) -> Any:
     if not Path(path).is_file():
         return None
     with opener(path, "rb") as stream:
-        return json.load(stream)
+        model = json.load(stream)
+    if "operations" in model:
+        _complete(model)
+    return model
+
+
+def _complete(model: Doc) -> None:
+    """Add the members that an older model lacks, so that every supported boto3 sends the same requests."""
+    for shape, members in LATER_MEMBERS.get(model.get("metadata", {}).get("serviceId"), {}).items():
+        for name, member in members.items():
+            model["shapes"][shape]["members"].setdefault(name, member)
 
 
 def preload(*services: str) -> None:
     """Parse the services' models now, for every process forked later to share."""
-    if HAS_BOTO3:
+    if HAS_BOTO3 and not _outdated():
         _loader().load_data_with_path("endpoints")
         for service in services:
             _loader().load_service_model(service, "service-2", api_version=None)

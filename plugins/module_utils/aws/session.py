@@ -11,17 +11,18 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from ..core.client_settings import ClientSettings
-from ..core.documents import Doc, Options
-from ..core.errors import Failure, ServiceError, Uncertain
+from ..core.documents import Doc, Options, dig
+from ..core.errors import CredentialsError, Failure, ServiceError, Uncertain
 from ..core.parallel import THREADS, Memo
 from ..core.waiting import Progress, poll_seconds, retrying, silence
-from .credentials import endpoint, open_session
+from .credential_errors import EXPIRED
+from .credentials import AwsLogin, endpoint
 from .errors import already_exists, is_throttling, request_text
 from .gone import gone_codes
 from .hooks import check_calls
 from .lag import JustMade, write_minutes
 
-with contextlib.suppress(ImportError):  # `open_session` reports it
+with contextlib.suppress(ImportError):  # `require_boto3` reports it
     from botocore import exceptions, parsers
     from botocore.config import Config
 
@@ -51,8 +52,8 @@ class Aws:
         self._memo = Memo()
         self._just_made = JustMade()
         self._client_lock = threading.Lock()
-        self._session = open_session(options, region or options.get("region") or os.environ.get("AWS_REGION"))
-        self.region: str = self._session.region_name
+        self._login = AwsLogin(options, region or options.get("region") or os.environ.get("AWS_REGION"))
+        self.region = self._login.region or ""
         if not self.region:
             raise Failure("`region`: not set. Give the AWS region, such as us-east-1.")
 
@@ -151,15 +152,13 @@ class Aws:
         try:
             return call()
         except exceptions.ClientError as error:
+            if rejection := self._login.source.rejected(error.response):
+                raise rejection from None
             detail, meta = error.response.get("Error", {}), error.response.get("ResponseMetadata", {})
             code, reason = str(detail.get("Code", "")), str(detail.get("Message", ""))
             request, status = self._describe(service, operation, params), meta.get("HTTPStatusCode", 0)
             raise ServiceError(
                 f"AWS refused {request}: {code}: {reason}", status=status, code=code, request=request, reason=reason
-            ) from None
-        except exceptions.NoCredentialsError:
-            raise Failure(
-                "No AWS credentials were found. Set `aws_profile`, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
             ) from None
         except exceptions.ParamValidationError as error:
             # botocore's report quotes the values, which may be secret.
@@ -189,12 +188,13 @@ class Aws:
             )
             with self._client_lock:  # a session is not thread-safe, though its clients are
                 try:
-                    client = self._session.client(service, config=config, **endpoint(self._options))
+                    client = self._login.session.client(service, config=config, **endpoint(self._options))
                 except ValueError as error:
                     raise Failure(f"Cannot address AWS {service}: {error}") from None
             check_calls(client.meta.events, self._settings, self.on_call)
             if resend:
                 client.meta.events.register_last("needs-retry", _resend_past_quota)
+                client.meta.events.register_first("needs-retry", _give_up_expired)
             if service in ("sts", "pricing"):
                 # The first call of every run, and one that a run can do without: neither is worth ten rounds of
                 # backing off from an address that cannot be reached.
@@ -207,10 +207,11 @@ class Aws:
         try:
             identity = self.read("sts", "get_caller_identity")
         except ServiceError as error:
-            hint = "the AWS credentials, `aws_assume_role_arn`, and that `region` is enabled for the account"
-            raise Failure(
-                f"{error}. Check {hint if error.status else '`region`, the network and any proxy'}."
-            ) from None
+            if 400 <= error.status < 500:
+                raise CredentialsError(
+                    f"{error}. Check the AWS credentials, and that `region` is enabled for the account."
+                ) from None
+            raise Failure(f"{error}. Check `region`, the network and any proxy.") from None
         caller = Caller(identity["Arn"], identity["Account"], identity["Arn"].split(":")[1])
         expected = self._options.get("aws_account_id")
         if expected and expected != caller.account:
@@ -242,6 +243,12 @@ def _resend_past_quota(
         code = str(response[1].get("Error", {}).get("Code", ""))
         passes = response[0].status_code in (429, 500, 502, 503, 504) or is_throttling(code)
     return poll_seconds() if passes and attempts < _ATTEMPTS else None
+
+
+def _give_up_expired(attempts: int, operation: Any, response: Any = None, **_: Any) -> None:
+    """End botocore's attempts with expired keys early. If it can renew them, it has by now."""
+    if attempts >= 3 and response and dig(response[1], "Error.Code") in EXPIRED:
+        raise exceptions.ClientError(response[1], operation.name)
 
 
 def _give_up_unreachable(attempts: int, caught_exception: Exception | None = None, **_: Any) -> None:

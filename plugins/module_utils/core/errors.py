@@ -9,6 +9,11 @@ from collections.abc import Iterable
 
 from .problems import Problem
 
+_GOES_ON = (
+    "If it has begun, the install goes on without this run, as does an upgrade or an uninstall. "
+    "With working credentials, run the same command again: it resumes."
+)
+
 
 class Failure(Exception):
     """An error that the user can read and act on. It never needs a traceback."""
@@ -58,7 +63,16 @@ class Uncertain(ServiceError):
     """A write that may or may not have taken effect. Read before sending it again."""
 
 
-class NoCredentials(Failure):
+class CredentialsError(Failure):
+    """Credentials that cannot be had or renewed, or that a service rejects. It never passes for a missing right."""
+
+    def note_interruption(self) -> None:
+        """Add what becomes of the work, for a run that had begun it."""
+        if not str(self).endswith(_GOES_ON):
+            self.args = (f"{self} {_GOES_ON}",)
+
+
+class NoCredentials(CredentialsError):
     """No credentials were given for a service."""
 
 

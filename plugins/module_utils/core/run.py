@@ -15,7 +15,7 @@ from typing import TypeVar
 from .claims import USE, Claim
 from .compare import compare, creation_values, fingerprinted, limit_problems, limit_warnings, masked
 from .documents import MASK, UNKNOWN, Doc, dig, given, merged, place
-from .errors import Failure, Refused, ServiceError, Uncertain
+from .errors import CredentialsError, Failure, Refused, ServiceError, Uncertain
 from .parallel import each
 from .permit import Permit
 from .plan import Change, Outcome
@@ -202,7 +202,11 @@ class Run:
             self.guard()
             return probe()
 
-        wait_for(what, guarded, minutes, self.progress)
+        try:
+            wait_for(what, guarded, minutes, self.progress)
+        except CredentialsError as error:
+            error.note_interruption()
+            raise
 
     def settle(self, resource: Resource, live: Doc) -> Doc:
         """Wait until the resource is ready, and return its latest document."""

@@ -9,7 +9,7 @@ from urllib.parse import quote, urlsplit
 
 from ..core.client_settings import ClientSettings
 from ..core.documents import Doc, Options
-from ..core.errors import Failure, MissingLibrary, ServiceError, Uncertain
+from ..core.errors import CredentialsError, Failure, MissingLibrary, ServiceError, Uncertain
 from ..core.files import read_bundle
 from ..core.parallel import THREADS, Memo
 from ..core.quoting import shown
@@ -133,6 +133,11 @@ class Ocm:
             if response.status_code == 401:
                 token = self.tokens.get(rejected=token)
                 response = send(token)
+        if response.status_code == 401:
+            raise CredentialsError(
+                f"OCM at {self.login.url} rejects the token that the Red Hat credentials got from "
+                f"{self.login.token_url}. Check that `ocm_url` and `ocm_token_url` are of one environment."
+            )
         self.deprecations.update(filter(None, map(response.headers.get, _DEPRECATION_HEADERS)))
         answer = _answer(f"{method} {path}", response, repeatable)
         if self.on_answer:

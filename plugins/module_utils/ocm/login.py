@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..core.documents import Doc, Options
-from ..core.errors import Failure, NoCredentials
+from ..core.errors import CredentialsError, NoCredentials
 
 _COMMERCIAL = {
     "url": "https://api.openshift.com",
@@ -22,6 +22,7 @@ _FEDRAMP = {
     "token_url": "https://sso.openshiftusgov.com/realms/redhat-external/protocol/openid-connect/token",
     "client_id": "console-dot",
 }
+_SECRETS = ("token", "client_secret", "access_token", "refresh_token")
 _ENVIRONMENT = {
     "url": ("RHCS_URL", "OCM_URL"),
     "token_url": ("RHCS_TOKEN_URL",),
@@ -71,6 +72,11 @@ def find_login(options: Options) -> Login:
             "RHCS_CLIENT_SECRET), or `ocm_token` (RHCS_TOKEN), or run 'rosa login'."
         )
 
+    for key in (key for key in _SECRETS if not _is_sendable(credentials.get(key) or "")):
+        raise CredentialsError(
+            f"The Red Hat credentials' {key} has a line break or a strange character. Copy it again, or log in again."
+        )
+
     def setting(key: str) -> str | None:
         return next((source[key] for source in sources if source.get(key)), None)
 
@@ -80,7 +86,7 @@ def find_login(options: Options) -> Login:
     secret, token = credentials.get("client_secret"), credentials.get("token")
     client_id = setting("client_id") if secret else credentials.get("client_id")
     if secret and not client_id:
-        raise Failure("`ocm_client_id`: not set, though a client secret is. Set it, or RHCS_CLIENT_ID.")
+        raise CredentialsError("`ocm_client_id`: not set, though a client secret is. Set it, or RHCS_CLIENT_ID.")
     is_access = token is not None and str(claims(token).get("typ", "")).lower() in ("bearer", "access")
     return Login(
         url=(url or defaults["url"]).rstrip("/"),
@@ -94,7 +100,12 @@ def find_login(options: Options) -> Login:
 
 
 def _has_credentials(source: Doc) -> bool:
-    return any(source.get(key) for key in ("token", "client_secret", "access_token", "refresh_token"))
+    return any(source.get(key) for key in _SECRETS)
+
+
+def _is_sendable(secret: object) -> bool:
+    """Tell whether it fits in a header. The HTTP library would quote one that does not."""
+    return isinstance(secret, str) and secret.isascii() and secret.isprintable()
 
 
 def _login_file() -> Doc:
@@ -109,4 +120,4 @@ def _login_file() -> Doc:
     try:
         return dict(json.loads(path.read_bytes() or "{}"))
     except (OSError, ValueError, TypeError):
-        raise Failure(f"The login file {path} cannot be read as JSON. Run 'rosa login' again.") from None
+        raise CredentialsError(f"The login file {path} cannot be read as JSON. Run 'rosa login' again.") from None

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from ..core.errors import Failure
+from ..core.errors import CredentialsError, ServiceError
 from .login import Login, claims
 
 _MARGIN_SECONDS = 60
@@ -29,7 +29,8 @@ class Tokens:
 
     @property
     def expires_at(self) -> float:
-        return float(claims(self._access_token or "").get("exp") or math.inf)
+        expiry = claims(self._access_token or "").get("exp")
+        return float(expiry) if expiry and isinstance(expiry, int | float) else math.inf
 
     def get(self, rejected: str | None = None) -> str:
         """Return a valid token, renewing it if needed. `rejected` is one that the API has just turned down."""
@@ -37,10 +38,10 @@ class Tokens:
             stale = self._access_token in (None, rejected) or time.time() >= self._renew_at
             if stale and self.renewable:
                 self._renew()
-            elif stale and (rejected or time.time() >= self.expires_at):
-                raise Failure(
+            elif rejected:  # OCM is the judge of its expiry, since the clock here may be wrong
+                raise CredentialsError(
                     "`ocm_token`: the access token has expired or was rejected, and cannot be renewed. "
-                    "Use a service account or an offline token, then run the same command again."
+                    "Use credentials that last: a service account or an offline token."
                 )
             return self._access_token or ""
 
@@ -59,10 +60,15 @@ class Tokens:
             answer = {}
         if not answer.get("access_token"):
             reason = answer.get("error_description") or answer.get("error") or "no token in the answer"
-            check = "`ocm_client_id` and `ocm_client_secret`" if login.client_secret else "`ocm_token`, or log in again"
-            raise Failure(
-                f"Red Hat's sign-on at {login.token_url} answered {response.status_code}: {reason}. Check {check}."
+            said, status = (
+                f"Red Hat's sign-on at {login.token_url} answered {response.status_code}",
+                response.status_code,
             )
+            if status == 429 or status >= 500:
+                raise ServiceError(f"{said}: it is busy or out of service. Run the same command later.", status=status)
+            check = "`ocm_client_id` and `ocm_client_secret`" if login.client_secret else "`ocm_token`, or log in again"
+            check = check if answer.get("error") else "`ocm_token_url` and any proxy"
+            raise CredentialsError(f"The Red Hat credentials got no token. {said}: {reason}. Check {check}.")
         self._access_token = answer["access_token"]
         self._refresh_token = answer.get("refresh_token") or self._refresh_token
         # By the token's own lifetime where it gives one, so that a wrong clock here does not matter.

@@ -17,7 +17,7 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from ...module_utils.core.documents import Doc
-from ...module_utils.core.errors import Failure, ServiceError
+from ...module_utils.core.errors import CredentialsError, Failure, ServiceError
 from ...module_utils.core.permit import NEW, Permit
 from ...module_utils.core.plan import Outcome
 from ...module_utils.core.problems import Problem
@@ -196,7 +196,9 @@ class Execution(CheckedPlan):
     def _releasing_on_failure(self) -> Iterator[None]:
         try:
             yield
-        except Failure:
+        except Failure as failure:
+            if isinstance(failure, CredentialsError) and self.has_lease:
+                failure.note_interruption()
             with contextlib.suppress(Failure):  # it expires anyway, and the first error matters more
                 self.release()
             raise

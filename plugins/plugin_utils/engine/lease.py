@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from ...module_utils.aws.record import LEASE, ROOT, decode, encode
 from ...module_utils.aws.tags import Owner, to_list
 from ...module_utils.core.documents import Doc
-from ...module_utils.core.errors import Failure, ServiceError, TimedOut, Uncertain
+from ...module_utils.core.errors import CredentialsError, Failure, ServiceError, TimedOut, Uncertain
 from ...module_utils.core.waiting import Progress, poll_seconds, wait_for
 
 _HELD, _UNSEEN = "held by ", "being taken"
@@ -86,7 +86,7 @@ class Lease:
             while not stop.wait(self.seconds / 3):
                 try:
                     self.renew()
-                except ServiceError:
+                except (CredentialsError, ServiceError):
                     continue  # `guard` tries again, and fails, once the lease has really run out
                 except Failure as failure:
                     self._lost = failure

@@ -18,7 +18,7 @@ from pathlib import Path
 from ...module_utils.aws.session import Aws
 from ...module_utils.aws.tags import Owner
 from ...module_utils.core.documents import Doc, Options
-from ...module_utils.core.errors import Failure, ServiceError
+from ...module_utils.core.errors import CredentialsError, Failure, ServiceError
 from .lease import Lease
 from .run_files import RunFiles, locked
 
@@ -76,7 +76,7 @@ def _renew_until_released(order: Doc, lease: Lease) -> None:
         try:
             with locked(Path(order["lock"])):
                 misses = 0 if lease.extend() else misses + 1
-        except ServiceError:
+        except (CredentialsError, ServiceError):
             continue
         except (Failure, OSError):  # the lease is damaged, or the run's folder is gone
             return
