@@ -138,7 +138,15 @@ def test_what_outlives_a_cluster_is_told_apart_and_a_bigger_fleet_costs_only_pag
     assert standings(report) == {"lost": "kept"}  # by its tags
     assert report["summary"]["unused"] == []
 
-    for name in (f"twin-{number}" for number in range(99)):
+    add_twin(box, "abroad", region={"id": "eu-west-1"})
+    mark = [{"Key": "rosette:cluster", "Value": "abroad"}, {"Key": "rosette:resource", "Value": "log-bucket"}]
+    box.client("s3").create_bucket(Bucket="abroad-logs", CreateBucketConfiguration={"Tags": mark})
+    note(box, "abroad", "cluster", ids=["earlier"])
+    [moved] = (item for item in audit(box, {"demo": SMALL})["gone_clusters"] if item["cluster"] == "abroad")
+    # Not its bucket, which may be in use.
+    assert (moved["standing"], moved["resources"]) == ("moved", ["record /rosette/abroad/"])
+
+    for name in (f"twin-{number}" for number in range(98)):
         add_twin(box, name)
         note(box, name, "cluster", ids=[name])
     report = audit(box, {"demo": SMALL})

@@ -236,3 +236,15 @@ def test_snapshot_covers_every_account_and_leaves_out_tombstones(box):
     box.aws.settings.pending_seconds = 9
     box.reset()
     assert (box.snapshot(), box.aws.settings.pending_seconds) == (empty, 0.05)
+
+
+def test_the_tagging_api_lists_a_bucket_only_in_its_region(box):
+    s3 = box.client("s3", "eu-west-1")
+    s3.create_bucket(Bucket="far", CreateBucketConfiguration={"LocationConstraint": "eu-west-1"})
+    s3.put_bucket_tagging(Bucket="far", Tagging={"TagSet": [{"Key": "a", "Value": "b"}]})
+
+    def listed(region):
+        return box.client("resourcegroupstaggingapi", region).get_resources()["ResourceTagMappingList"]
+
+    assert listed("eu-west-1") == [{"ResourceARN": "arn:aws:s3:::far", "Tags": [{"Key": "a", "Value": "b"}]}]
+    assert listed("us-east-1") == []

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 
 from ...module_utils.aws.record import LEASE, ROOT, decode
 from ...module_utils.aws.session import Aws
-from ...module_utils.aws.tags import CLUSTER_TAG, RESOURCE_TAG, to_map
+from ...module_utils.aws.tags import CLUSTER_TAG, REGION_TAG, RESOURCE_TAG, to_map
 from ...module_utils.core.documents import Doc, dig
 from ...module_utils.core.plan import Outcome
 from ...module_utils.ocm.client import Ocm, literal
@@ -83,7 +83,9 @@ def _read_tags(aws: Aws, traces: dict[str, Traces]) -> None:
     for item in aws.items(
         "resourcegroupstaggingapi", "get_resources", "ResourceTagMappingList", TagFilters=marked, ResourcesPerPage=100
     ):
-        traces[to_map(item["Tags"]).get(CLUSTER_TAG, "")].tagged.append(item["ResourceARN"])
+        tags = to_map(item["Tags"])
+        if tags.get(REGION_TAG, aws.region) == aws.region:  # IAM's resources are listed in one region for all
+            traces[tags.get(CLUSTER_TAG, "")].tagged.append(item["ResourceARN"])
 
 
 def _places(ocm: Ocm, names: list[str]) -> dict[str, tuple[str | None, str]]:
@@ -109,7 +111,9 @@ def _leftovers(
     if traces.is_leased:
         return found("busy", noted)
     if elsewhere:  # `destroy` refuses such a name, so it has no plan to ask
-        return found("moved", [*noted, *sorted(traces.tagged)])
+        # What has no region in its ARN, such as a bucket, may be that cluster's own.
+        is_other_account = elsewhere[0] != context.aws.caller.account
+        return found("moved", [*noted, *sorted(arn for arn in traces.tagged if is_other_account or arn.split(":")[3])])
     outcome = _destroy_plan(context, name)
     errors += [f"What is left of {name}: {error}" for error in outcome.errors]
     left = [f"{change.kind} {change.name}" for change in outcome.changes if change.action == "delete"]

@@ -18,6 +18,7 @@ from sandbox.aws.rules import (
     quotas,
     repeats,
     s3,
+    tagging,
     visibility,
 )
 from sandbox.aws.rules.registry import rules_for
@@ -41,5 +42,6 @@ __all__ = [
     "repeats",
     "rules_for",
     "s3",
+    "tagging",
     "visibility",
 ]
