@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from sandbox import Sandbox, environment
+from tests.support.answers import Reader
 from tests.support.oldest_boto3 import too_new
 from tests.support.openapi import OpenApiCheck
 from tests.support.permissions import IamPolicyCheck
@@ -13,6 +14,15 @@ from tests.support.permissions import IamPolicyCheck
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "off_contract: sends OCM a request that its OpenAPI documents lack, on purpose")
+
+
+def pytest_terminal_summary(terminalreporter):
+    if not os.environ.get("ROSETTE_SHARED"):
+        terminalreporter.write_line(
+            "SKIPPED in every test, as ROSETTE_SHARED is not set: the checks against OCM's OpenAPI documents and "
+            "upstream CRDs",
+            yellow=True,
+        )
 
 
 # The AWS models of boto3 and moto are millions of objects, which the default setting walks over and over.
@@ -59,9 +69,18 @@ def box(open_sandbox, openapi_check, iam_policy_check, monkeypatch, request):
     assert not too_new(requests), "boto3 1.34 cannot send these: see LATER_MEMBERS in aws/library.py"
 
 
+@pytest.fixture
+def watched_answers(monkeypatch):
+    """Fails a test in which the product reads from OCM what plugin_utils/answers/kinds.py does not declare."""
+    reader = Reader(monkeypatch)
+    yield
+    assert reader.read
+    assert (reader.undeclared(), reader.unknown, reader.deviations) == ([], set(), set())
+
+
 @pytest.fixture(scope="session")
 def shared():
-    """Outside evidence: Red Hat's OpenAPI documents and the requests of the real CLI."""
+    """Outside evidence: Red Hat's OpenAPI documents, the requests of the real CLI and the real service's answers."""
     if not os.environ.get("ROSETTE_SHARED"):
         if os.environ.get("CI") == "true" and not os.environ.get("GITHUB_ACTIONS"):
             pytest.fail("ROSETTE_SHARED is not set, and the contract tests must run in CI")

@@ -78,10 +78,22 @@ def quota_cost(owner: str) -> Doc:
     return listing("QuotaCost", [quota], ("quota_id",))
 
 
+def _subscription(subscription: Doc) -> Doc:
+    cluster = world().clusters.get(subscription["cluster_id"])
+    shown = {**subscription, "status": "Active" if cluster else "Deprovisioned"}
+    if cluster and flag("fetchMetrics"):
+        shown["metrics"] = [{"nodes": {"compute": sum(pool.nodes for pool in cluster.pools.values())}}]
+    return shown
+
+
+@routes.get("/subscriptions")
+def list_subscriptions() -> Doc:
+    return listing("Subscription", world().subscriptions.values(), ("id", "cluster_id"), _subscription)
+
+
 @routes.get("/subscriptions/<subscription_id>")
 def get_subscription(subscription_id: str) -> Doc:
-    subscription = find(world().subscriptions, subscription_id, "Subscription")
-    return {**subscription, "status": "Active" if subscription["cluster_id"] in world().clusters else "Deprovisioned"}
+    return _subscription(find(world().subscriptions, subscription_id, "Subscription"))
 
 
 @routes.get(_LABELS)

@@ -17,6 +17,8 @@ from sandbox.ocm.settings import Settings
 AwsClient = Callable[[str, str, str], Any]
 
 RED_HAT_ACCOUNTS = {"aws": "710019948333", "aws-us-gov": "448648337690"}
+# What the rosa CLI writes into trust policies when OCM is at a local address: JumpAccounts in its pkg/aws.
+_LOCAL_RED_HAT_ACCOUNT = "765374464689"
 RED_HAT_INSTALLER = "RH-Managed-OpenShift-Installer"
 RED_HAT_SUPPORT = "RH-Technical-Support-10000001"
 LOG_DISTRIBUTOR = "arn:aws:iam::859037107838:role/ROSA-CentralLogDistributionRole-241c1a86"
@@ -94,14 +96,18 @@ class Account:
         require(role.get("Arn") == arn and not too_new, f"Failed to assume role '{arn}': the role was not found")
         return role
 
-    def _trust(self, arn: str, kind: str, principal: str, action: str = "sts:AssumeRole") -> list[Doc]:
-        statements = _grants(self.role(arn)["AssumeRolePolicyDocument"], action, kind, principal)
+    def _trust(self, arn: str, kind: str, principal: str, *others: str, action: str = "sts:AssumeRole") -> list[Doc]:
+        policy = self.role(arn)["AssumeRolePolicyDocument"]
+        statements = [item for name in (principal, *others) for item in _grants(policy, action, kind, name)]
         require(statements, f"Failed to assume role '{arn}': it does not trust '{principal}'")
         return statements
 
     def _external_ids(self, arn: str, red_hat_role: str) -> list[str]:
         principal = f"arn:{self.partition}:iam::{RED_HAT_ACCOUNTS[self.partition]}:role/{red_hat_role}"
-        return [value for item in self._trust(arn, "AWS", principal) for value in _condition(item, "sts:ExternalId")]
+        local = principal.replace(RED_HAT_ACCOUNTS[self.partition], _LOCAL_RED_HAT_ACCOUNT)
+        return [
+            value for item in self._trust(arn, "AWS", principal, local) for value in _condition(item, "sts:ExternalId")
+        ]
 
     def check_installer(self, sts: Doc) -> None:
         arn = sts["role_arn"]
@@ -126,7 +132,9 @@ class Account:
         require(found, f"OIDC provider '{arn}' was not found")
 
     def check_workload_role(self, arn: str, issuer_url: str, namespace: str, service_accounts: list[str]) -> None:
-        statements = self._trust(arn, "Federated", self._provider_arn(issuer_url), "sts:AssumeRoleWithWebIdentity")
+        statements = self._trust(
+            arn, "Federated", self._provider_arn(issuer_url), action="sts:AssumeRoleWithWebIdentity"
+        )
         key = f"{issuer_url.removeprefix('https://')}:sub"
         patterns = [pattern for statement in statements for pattern in _condition(statement, key) or ["*"]]
         for name in service_accounts:

@@ -6,7 +6,7 @@ from sandbox.ocm.cluster_rules import check_settings
 from sandbox.ocm.documents import Doc, dig, merged
 from sandbox.ocm.errors import require
 from sandbox.ocm.shapes import check_mutable
-from sandbox.ocm.state import Cluster
+from sandbox.ocm.state import Cluster, Stopwatch
 
 
 def _channel(cluster: Cluster, change: Doc) -> str:
@@ -41,4 +41,6 @@ def edit_cluster(cluster: Cluster, change: Doc) -> None:
     check_settings(cluster, change, result)
     _check_autonode(cluster, change, result)
     result["channel"] = _channel(cluster, change)
+    if result["channel"] != cluster.doc["channel"]:
+        cluster.earlier_channel = cluster.doc["channel"], Stopwatch()
     cluster.doc = result

@@ -25,15 +25,15 @@ def api_url(cluster: Cluster) -> str:
 
 
 def status(cluster: Cluster) -> Doc:
-    error = {"provision_error_code": "OCM3055", "provision_error_message": cluster.provision_error}
     return {
         "state": cluster.state,
-        "description": cluster.description,
+        **({"description": cluster.description} if cluster.description else {}),
         "dns_ready": cluster.was_ready,
         "oidc_ready": "install" in cluster.logs,
-        "current_compute": sum(pool.nodes for pool in cluster.pools.values()),
+        **({"current_compute": sum(pool.nodes for pool in cluster.pools.values())} if cluster.hosted else {}),
         "limited_support_reason_count": 0,
-        **(error if cluster.provision_error else {}),
+        "provision_error_code": "OCM3055" if cluster.provision_error else "",
+        "provision_error_message": cluster.provision_error,
     }
 
 
@@ -56,7 +56,7 @@ def _redact(shown: Doc) -> None:
 
 def view(cluster: Cluster) -> Doc:
     shown = copy.deepcopy(cluster.doc)
-    upgrades = versions.upgrades(cluster.version, shown["channel"])
+    upgrades = versions.upgrades(cluster.version, cluster.upgrade_channel)
     shown.update(
         kind="Cluster",
         href=cluster.href,
@@ -64,6 +64,10 @@ def view(cluster: Cluster) -> Doc:
         openshift_version=cluster.version,
         version=versions.describe(cluster.version, cluster.channel_group, upgrades),
     )
+    if not shown["fips"]:
+        del shown["fips"]
+    shown.setdefault("disable_user_workload_monitoring", False)
+    shown["aws"].setdefault("audit_log", {"role_arn": ""})
     pools = ("node_pools", "NodePool") if cluster.hosted else ("machine_pools", "MachinePool")
     for path, kind in (
         pools,
@@ -85,4 +89,10 @@ def view(cluster: Cluster) -> Doc:
     if dig(shown, "auto_node.mode"):
         shown["auto_node"]["status"] = {"message": "", "node_count": 0}
     _redact(shown)
+    return shown
+
+
+def listed(cluster: Cluster) -> Doc:
+    shown = view(cluster)
+    del shown["version"]["available_channels"]
     return shown

@@ -20,7 +20,7 @@ _PROTECTION = Shape({"enabled": bool})
 def list_clusters() -> Doc:
     clusters = world().clusters
     documents = (cluster.doc for cluster in clusters.values())
-    return listing("Cluster", documents, SEARCHABLE, lambda doc: cluster_view.view(clusters[doc["id"]]))
+    return listing("Cluster", documents, SEARCHABLE, lambda doc: cluster_view.listed(clusters[doc["id"]]))
 
 
 @routes.post("")
@@ -103,6 +103,18 @@ def get_log(cluster_id: str, name: str) -> Doc:
 def list_limited_support_reasons(cluster_id: str) -> Doc:
     cluster_for(cluster_id)
     return listing("LimitedSupportReason", [])
+
+
+@routes.get("/<cluster_id>/external_configuration/labels")
+def list_labels(cluster_id: str) -> Doc:
+    """Without this label the rosa CLI takes a Classic cluster's ingress for the kind before 4.14."""
+    label = {
+        "kind": "Label",
+        "id": "ingress",
+        "key": "ext-managed.openshift.io/legacy-ingress-support",
+        "value": "false",
+    }
+    return listing("Label", [] if cluster_for(cluster_id).hosted else [label])
 
 
 @routes.post("/<cluster_id>/hibernate")

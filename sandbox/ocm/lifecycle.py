@@ -102,7 +102,7 @@ def _resize(pool: Pool, settings: Settings) -> None:
         pool.nodes = max(pool.nodes, int(wanted * pool.resizing.seconds / settings.nodes_seconds))
 
 
-def _upgrade(subject: Cluster | Pool, settings: Settings, *, fails: bool) -> None:
+def _upgrade(subject: Cluster | Pool, settings: Settings, cluster_name: str) -> None:
     policy = subject.upgrade
     if not policy:
         return
@@ -111,9 +111,10 @@ def _upgrade(subject: Cluster | Pool, settings: Settings, *, fails: bool) -> Non
     if policy.state == "scheduled" and policy.in_state.seconds >= settings.upgrade_start_seconds:
         manual = policy.doc["schedule_type"] == "manual"
         if manual and minutes_until(policy.doc["next_run"]) < _DUE_MINUTES:
-            policy.state, policy.in_state = "started", Stopwatch()
+            policy.state = "cancelled" if cluster_name in settings.cancelled_upgrades else "started"
+            policy.in_state = Stopwatch()
     if policy.state == "started" and policy.in_state.seconds >= settings.upgrade_seconds:
-        if fails:
+        if cluster_name in settings.failing_upgrades:
             policy.state = "failed"
         else:
             subject.version, subject.upgrade = policy.doc["version"], None
@@ -124,12 +125,11 @@ def _run(cluster: Cluster, settings: Settings) -> None:
     lacks_group = cluster.hosted and footprint and not footprint.default_group
     if footprint and lacks_group and cluster.in_state.seconds >= settings.security_group_seconds:
         _attempt(footprint.create_default_group)
-    fails = cluster.name in settings.failing_upgrades
-    _upgrade(cluster, settings, fails=fails)
+    _upgrade(cluster, settings, cluster.name)
     for name, pool in list(cluster.pools.items()):
         if not pool.deleting:
             _resize(pool, settings)
-            _upgrade(pool, settings, fails=fails)
+            _upgrade(pool, settings, cluster.name)
         elif pool.deleting.seconds >= settings.pool_delete_seconds:
             del cluster.pools[name]
 

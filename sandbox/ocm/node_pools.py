@@ -7,7 +7,7 @@ from flask import Blueprint, Response
 
 from sandbox.ocm import offerings, pool_rules, versions
 from sandbox.ocm.children import CLUSTER_URL
-from sandbox.ocm.documents import Doc, dig, merged, timestamp
+from sandbox.ocm.documents import Doc, dig, merged, timestamp, without
 from sandbox.ocm.errors import find, require
 from sandbox.ocm.shapes import COUNT, DRAIN_PERIOD, LABELS, METADATA_TOKENS, TAGS, TEXT, Shape, check_mutable, dns_label
 from sandbox.ocm.state import ORGANIZATION_ID, Cluster, Pool, Stopwatch
@@ -99,7 +99,7 @@ def check_skew(pool_version: str, control_plane: str) -> None:
 
 def available_upgrades(cluster: Cluster, pool: Pool) -> list[str]:
     ceiling = versions.parsed(cluster.version)
-    return [raw for raw in versions.upgrades(pool.version, cluster.doc["channel"]) if versions.parsed(raw) <= ceiling]
+    return [raw for raw in versions.upgrades(pool.version, cluster.upgrade_channel) if versions.parsed(raw) <= ceiling]
 
 
 def _requested_version(cluster: Cluster, fields: Doc) -> str:
@@ -176,12 +176,15 @@ def _view(cluster: Cluster, pool: Pool) -> Doc:
         status["message"] = "Deleting"
     elif pool.nodes != pool.wanted_nodes:
         status["message"] = "WaitingForAvailableMachines"
+    version = versions.describe(pool.version, cluster.channel_group, available_upgrades(cluster, pool))
     return {
         "kind": "NodePool",
+        "kubelet_configs": [],
+        "tuning_configs": [],
         "href": f"{cluster.href}/node_pools/{pool.doc['id']}",
-        **pool_rules.view(pool),
+        **without(pool_rules.view(pool), *(["image_type"] if pool.doc["image_type"] == "Default" else [])),
         "aws_node_pool": {**pool.doc["aws_node_pool"], "tags": _tags(cluster, pool)},
-        "version": versions.describe(pool.version, cluster.channel_group, available_upgrades(cluster, pool)),
+        "version": {**without(version, "end_of_life_timestamp"), "kind": "VersionLink"},
         "status": status,
     }
 

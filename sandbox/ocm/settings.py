@@ -13,6 +13,10 @@ class Settings:
     # Stands for the minutes between scheduling an upgrade and its start.
     upgrade_start_seconds: float = 0.1
     upgrade_seconds: float = 0.1
+    # From a change of channel until the cluster is offered that channel's upgrades.
+    channel_seconds: float = 0
+    # From a gate agreement until it counts.
+    agreement_seconds: float = 0
     pool_delete_seconds: float = 0.1
     # From `ready` until `<id>-default-sg` appears.
     security_group_seconds: float = 0.1
@@ -25,10 +29,16 @@ class Settings:
     # Cluster names.
     failing_installs: set[str] = field(default_factory=set)
     failing_upgrades: set[str] = field(default_factory=set)
+    cancelled_upgrades: set[str] = field(default_factory=set)
     # Pools of these types never get a node.
     stuck_instance_types: set[str] = field(default_factory=set)
     # How many pool and identity provider writes each new cluster answers with 403.
     forbidden_after_ready: int = 0
+
+    # Whether /versions has `available_upgrades`, which the rosa CLI has deprecated.
+    versions_list_upgrades: bool = True
+    # Clusters that a gate's `cluster_condition` selects, by name.
+    selected_by_gates: set[str] = field(default_factory=set)
 
     billing_accounts: list[str] = field(default_factory=lambda: ["123456789012", "210987654321"])
     autonode_floor: str = "4.22"

@@ -76,6 +76,8 @@ class Cluster:
     best_effort: bool = False
     writes_forbidden: int = 0
     upgrade: UpgradePolicy | None = None
+    # The channel before the last change, and how long ago that was.
+    earlier_channel: tuple[str, Stopwatch] | None = None
     autoscaler: Doc | None = None
     pools: dict[str, Pool] = field(default_factory=dict)
     logs: dict[str, list[str]] = field(default_factory=dict)
@@ -106,6 +108,13 @@ class Cluster:
     @property
     def channel_group(self) -> str:
         return str(self.doc["channel"]).partition("-")[0]
+
+    @property
+    def upgrade_channel(self) -> str:
+        """The channel whose upgrades it is offered."""
+        if self.earlier_channel and self.earlier_channel[1].seconds < self.account.settings.channel_seconds:
+            return self.earlier_channel[0]
+        return str(self.doc["channel"])
 
     @property
     def live_pools(self) -> dict[str, Pool]:

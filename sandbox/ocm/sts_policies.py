@@ -141,6 +141,10 @@ def _operator_policies() -> Iterator[tuple[str, Doc]]:
             yield f"shared_vpc_openshift_{operator.request}_policy", _permits(operator.classic_actions, shared)
 
 
+def managed_arn(policy_id: str) -> str:
+    return str(dict([*_account_policies(), *_operator_policies()])[policy_id]["arn"])
+
+
 def _ocm_policies() -> Iterator[tuple[str, Doc]]:
     yield "sts_ocm_trust_policy", _trusts(_INSTALLER, equals={"sts:ExternalId": "%{ocm_organization_id}"})
     yield "sts_ocm_permission_policy", _permits("iam:GetRole iam:ListRoles ec2:DescribeSubnets ec2:DescribeVpcs")

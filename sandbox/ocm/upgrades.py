@@ -9,7 +9,7 @@ from flask import Blueprint, Response, request
 from sandbox.ocm import node_pools, versions
 from sandbox.ocm.children import CLUSTER_URL
 from sandbox.ocm.cluster_rules import check_role_versions
-from sandbox.ocm.documents import Doc, new_id, timestamp
+from sandbox.ocm.documents import Doc, new_id, timestamp, without
 from sandbox.ocm.errors import ApiError, find, require
 from sandbox.ocm.shapes import Shape, check_mutable, minutes_until
 from sandbox.ocm.state import Cluster, Pool, UpgradePolicy
@@ -71,12 +71,19 @@ def _check_start(next_run: str) -> None:
 
 
 def _check_gates(cluster: Cluster, version: str) -> None:
-    agreed = {agreement["version_gate"]["id"] for agreement in cluster.children[_AGREEMENTS].values()}
+    settings = cluster.account.settings
+    agreed = {
+        agreement["version_gate"]["id"]
+        for agreement in cluster.children[_AGREEMENTS].values()
+        if -minutes_until(agreement["agreed_timestamp"]) * 60 >= settings.agreement_seconds
+    }
     crossed = range(versions.minor(cluster.version) + 1, versions.minor(version) + 1)
     missing = [
         gate
         for gate in versions.GATES.values()
-        if versions.minor(gate["version_raw_id_prefix"]) in crossed and gate["id"] not in agreed
+        if versions.minor(gate["version_raw_id_prefix"]) in crossed
+        and gate["id"] not in agreed
+        and (not gate["cluster_condition"] or cluster.name in settings.selected_by_gates)
     ]
     if missing:
         raise ApiError("There are missing version gate agreements for this cluster", details=missing)
@@ -88,7 +95,7 @@ def _check_manual(target: _Target, fields: Doc) -> None:
     if isinstance(target.subject, Pool):
         available = node_pools.available_upgrades(cluster, target.subject)
     else:
-        available = versions.upgrades(cluster.version, cluster.doc["channel"])
+        available = versions.upgrades(cluster.version, cluster.upgrade_channel)
     require(version in available, f"Version '{version}' is not an available upgrade in '{cluster.doc['channel']}'")
     # The CLI's Classic dry run has no start time.
     if "next_run" in fields or not flag("dryRun"):
@@ -112,7 +119,11 @@ def create_policy(cluster_id: str, pool: str = "") -> Created | Response:
     implied = {"upgrade_type": target.upgrade_type, "cluster_id": cluster_id, "node_pool_id": pool}
     for name, value in implied.items():
         require(fields.get(name, value) == value, f"Attribute '{name}' must be '{value}' here")
-    require(not target.subject.upgrade, f"An upgrade policy of type '{target.upgrade_type}' already exists")
+    earlier = target.subject.upgrade
+    # rhcs schedules an upgrade beside one that is cancelled.
+    require(
+        not earlier or earlier.state == "cancelled", f"An upgrade policy of type '{target.upgrade_type}' already exists"
+    )
     if fields["schedule_type"] == "manual":
         _check_manual(target, fields)
     else:
@@ -169,12 +180,13 @@ for owner in ("", "/control_plane", "/node_pools/<pool>"):
 
 @routes.get("/upgrade_policies/<policy_id>/state")
 def get_classic_state(cluster_id: str, policy_id: str) -> Doc:
-    return {"kind": "UpgradePolicyState", "id": policy_id, **_state(_target(cluster_id, "").policy(policy_id))}
+    return {"kind": "UpgradePolicyState", **_state(_target(cluster_id, "").policy(policy_id))}
 
 
 @routes.get(f"/{_AGREEMENTS}")
 def list_agreements(cluster_id: str) -> Doc:
-    return listing("VersionGateAgreement", cluster_for(cluster_id).children[_AGREEMENTS].values())
+    page = listing("VersionGateAgreement", cluster_for(cluster_id).children[_AGREEMENTS].values())
+    return page if page["items"] else without(page, "items")
 
 
 @routes.post(f"/{_AGREEMENTS}")

@@ -5,9 +5,9 @@ from functools import cache
 from flask import Blueprint
 from packaging.version import Version
 
-from sandbox.ocm.documents import CLUSTERS_API, Doc
+from sandbox.ocm.documents import CLUSTERS_API, Doc, without
 from sandbox.ocm.errors import find, require
-from sandbox.ocm.web import listing
+from sandbox.ocm.web import listing, world
 
 routes = Blueprint("versions", __name__, url_prefix=CLUSTERS_API)
 
@@ -38,11 +38,13 @@ GATES: dict[str, Doc] = {
         "warning_message": f"Review the changes in {prefix} before you upgrade.",
         "documentation_url": f"https://docs.redhat.example/gates/{prefix}",
         "sts_only": sts_only,
+        "cluster_condition": condition,
     }
-    for gate_id, prefix, sts_only, change in (
-        ("gate-sts-4-20", "4.20", True, "needs new IAM permissions"),
-        ("gate-ocp-4-21", "4.21", False, "removes deprecated Kubernetes APIs"),
-        ("gate-ocp-4-22", "4.22", False, "removes deprecated Kubernetes APIs"),
+    for gate_id, prefix, sts_only, change, condition in (
+        ("gate-sts-4-20", "4.20", True, "needs new IAM permissions", ""),
+        ("gate-ocp-4-21", "4.21", False, "removes deprecated Kubernetes APIs", ""),
+        ("gate-ocp-4-22", "4.22", False, "removes deprecated Kubernetes APIs", ""),
+        ("gate-wif-4-22", "4.22", False, "needs a new WIF config", "gcp.authentication.wif_config_id != ''"),
     )
 }
 
@@ -61,7 +63,7 @@ def version_id(raw: str, group: str) -> str:
 def _channels_in(group: str, raw: str) -> list[str]:
     first = minor(raw)
     minors = [y for y in range(first, first + 3) if y % 2 == 0] if group == "eus" else [first, first + 1]
-    return [f"{group}-4.{y}" for y in minors if y in _LAST_STABLE_PATCH and raw in RELEASES[group]]
+    return [f"{group}-4.{y}" for y in minors if y in _LAST_STABLE_PATCH and raw in RELEASES.get(group, ())]
 
 
 @cache
@@ -115,14 +117,18 @@ def catalogue() -> dict[str, Doc]:
     }
 
 
+def _view(version: Doc) -> Doc:
+    return version if world().settings.versions_list_upgrades else without(version, "available_upgrades")
+
+
 @routes.get("/versions")
 def list_versions() -> Doc:
-    return listing("Version", catalogue().values(), catalogue()[version_id(DEFAULT_VERSION, "stable")].keys())
+    return listing("Version", catalogue().values(), catalogue()[version_id(DEFAULT_VERSION, "stable")].keys(), _view)
 
 
 @routes.get("/versions/<identifier>")
 def get_version(identifier: str) -> Doc:
-    return find(catalogue(), identifier, "Version")
+    return _view(find(catalogue(), identifier, "Version"))
 
 
 @routes.get("/version_gates")

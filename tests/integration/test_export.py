@@ -67,7 +67,7 @@ def cli(box, shared):
     return run
 
 
-def test_every_cluster_of_the_real_cli_is_exported_and_then_quiet(box, cli):
+def test_every_cluster_of_the_real_cli_is_exported_and_then_quiet(box, cli, watched_answers):
     fake_account = cli(
         "create-oidc-config-* create-dns-domain-* create-cluster-* create-kubeletconfig-* create-tuning-config "
         "create-log-forwarder-* create-machinepool-* create-idp-* create-admin create-image-mirror grant-* "
@@ -129,7 +129,7 @@ def test_an_adopted_cluster_is_changed_and_destroyed_and_what_it_borrows_stays(b
     assert after["secrets"] == before["secrets"]
 
 
-def test_our_own_cluster_stays_ours_so_that_destroy_removes_it_all(box):
+def test_our_own_cluster_stays_ours_so_that_destroy_removes_it_all(box, watched_answers):
     empty = box.snapshot()
     box.ocm.settings.autonode_floor = "4.20"
     built = {

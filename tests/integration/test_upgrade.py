@@ -35,7 +35,7 @@ def adopted(box, version, **how):
     Neighbourhood(box).add("demo", version, **how)
 
 
-def test_an_upgrade_takes_several_hops_with_each_gate_agreed_and_no_pool_left_too_far_behind(box):
+def test_an_upgrade_takes_several_hops_with_each_gate_agreed_and_no_pool_left_too_far_behind(box, watched_answers):
     adopted(box, "4.19.3")
     options = {**ADOPTED, "upgrade_to": "4.22.1", "upgrade_acknowledgements_for": ["4.21"]}
     error = refused(box, options, "upgrade")
@@ -88,7 +88,7 @@ def test_a_time_only_schedules_and_can_be_moved_and_a_rerun_joins_what_runs(box)
     assert versions(box) == ["4.20.14", "4.20.14"]
 
 
-def test_a_classic_cluster_gets_its_roles_raised_before_its_control_plane(box):
+def test_a_classic_cluster_gets_its_roles_raised_before_its_control_plane(box, watched_answers):
     hurry(box)
     options = {**SMALL, "hosted_control_plane": False, "openshift_version": "4.19.3"}
     site(options)

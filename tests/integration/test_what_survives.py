@@ -65,7 +65,7 @@ def test_classic_keeps_the_old_pool_until_the_cluster_has_the_nodes_of_both(box)
     site(edited)
     [new] = (pool for name, pool in pools(box).items() if name != "worker")
     assert (new["autoscaling"]["min_replicas"], new["aws"]["tags"]["team"]) == (0, "db")
-    assert cluster(box)["status"]["current_compute"] == 10
+    assert box.ocm.compute(cluster(box)["id"])[0] == 10
     quiet(box, edited)
 
 

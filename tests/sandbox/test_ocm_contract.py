@@ -4,16 +4,9 @@ The recorded requests are replayed in one story, with the recording's ids replac
 """
 
 import json
-import os
 import re
-from pathlib import Path
-
-import pytest
 
 from tests.support.fake_account import Api, FakeAccount, in_minutes, mocked_aws
-
-SHARED = os.environ.get("ROSETTE_SHARED")
-pytestmark = pytest.mark.skipif(not SHARED, reason="ROSETTE_SHARED does not name a directory with ocm/wire/ captures")
 
 # The CLI was recorded against a stub that accepts anything, and the real service refuses these two.
 # Capture to the reason and a correction, with which the rest of the body must be accepted.
@@ -150,8 +143,8 @@ def writes(capture):
     ]
 
 
-def test_every_recorded_write_is_accepted():
-    wire = Path(SHARED) / "ocm" / "wire"
+def test_every_recorded_write_is_accepted(shared):
+    wire = shared / "ocm" / "wire"
     story = (capture for pattern in (*STORY.split(), "*") for capture in sorted(wire.glob(f"{pattern}.json")))
     captures = {capture.stem: writes(capture) for capture in story}
     assert sum(map(len, captures.values())) > 100

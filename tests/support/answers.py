@@ -6,6 +6,15 @@ from collections import defaultdict
 
 from ansible_collections.rosette.aws.plugins.module_utils.ocm import client
 from ansible_collections.rosette.aws.plugins.plugin_utils.answers.check import deviations, shapes_at
+from ansible_collections.rosette.aws.plugins.plugin_utils.drafts.rendering import _InventoryDumper
+
+# Keys that code for two kinds asks of both, or that it has put there itself.
+_ASKED_IN_VAIN = {
+    "machine pool": ("availability_zone", "status", "use_spot_instances"),
+    "node pool": ("availability_zones", "channel", "use_spot_instances"),
+    "identity provider": ("users", "_users"),
+    "Classic upgrade policy": ("state",),
+}
 
 
 def real_answers(shared):
@@ -58,6 +67,7 @@ class Reader:
             return self._watch(method, path if path.startswith("/api/") else client.CLUSTERS_API + path, answer)
 
         monkeypatch.setattr(client.Ocm, "request", watched)
+        monkeypatch.setitem(_InventoryDumper.yaml_representers, _Watched, _InventoryDumper.represent_dict)
 
     def _watch(self, method, path, answer):
         self.deviations.update(deviations(method, path, answer))
@@ -77,8 +87,10 @@ class Reader:
         return sorted(
             f"{shape.kind}: {path}"
             for shape, paths in self.read.items()
-            for path in paths - shape.reads.keys()
-            if not _is_in_map(shape, path)
+            for path in paths
+            - shape.reads.keys()
+            - {"id", *_ASKED_IN_VAIN.get(shape.kind, ())}  # the client pages by id
+            if not _is_in_map(shape, path) and not path.startswith("password of ")
         )
 
 

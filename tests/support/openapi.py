@@ -53,6 +53,7 @@ UNDOCUMENTED_QUERY = {
     "POST /aws_inquiries/machine_types": {"order": "string"},
     "GET /dns_domains": {"order": "string"},
     "GET /oidc_configs": {"search": "string"},
+    "GET /api/accounts_mgmt/v1/subscriptions": {"fetchMetrics": "boolean"},
     "GET /api/accounts_mgmt/v1/organizations/{}": {"fetchCapabilities": "boolean"},
     "GET /api/accounts_mgmt/v1/organizations/{}/quota_cost": {
         "fetchCloudAccounts": "boolean",

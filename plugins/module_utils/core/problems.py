@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from .documents import Doc
@@ -31,6 +32,11 @@ class Problem:
     def under(self, *parents: str) -> Problem:
         """Return the same problem for an option that stands inside `parents`."""
         return replace(self, path=(*parents, *self.path))
+
+    def blaming_none_of(self, unwritten: Collection[str]) -> Problem:
+        """Return the problem without its option, if that value is the live cluster's and not the user's."""
+        is_unwritten = self.path and self.path[0] in unwritten
+        return blocked(f"Of what the cluster itself names: {self.text}") if is_unwritten else self
 
     @classmethod
     def from_json(cls, document: Doc) -> Problem:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..core.documents import Doc, Options, dig
-from ..core.errors import Uncertain
+from ..core.errors import ServiceError, Uncertain
 from ..core.fields import Field, ignored
 from ..core.impacts import CHANGES_ADDRESSES, REMOVES_ACCESS, Impacts
 from ..core.resource import IfForeign, Resource
 from ..core.waiting import retrying
-from .client import ACCOUNTS_API, Ocm, segment
+from .client import ACCOUNTS_API, Ocm, literal, segment
 from .parts import aws_lag
 
 _OCM_ROLE_LABEL = "sts_ocm_role"
@@ -30,6 +30,20 @@ def billing_accounts(ocm: Ocm) -> list[str]:
     quotas = ocm.items(f"{_organization_path(ocm)}/quota_cost", search=search, fetchCloudAccounts=True)
     linked = [account for quota in quotas for account in quota.get("cloud_accounts", ())]
     return sorted({account["cloud_account_id"] for account in linked if account.get("cloud_provider_id") == "aws"})
+
+
+def classic_workers(ocm: Ocm, cluster_id: str) -> int | None:
+    """Return the workers that a Classic cluster has reported to Red Hat. Only an HCP cluster's status has them."""
+    try:  # as Red Hat's console does, in src/services/accountsService.ts
+        found = ocm.items(
+            f"{ACCOUNTS_API}/subscriptions", search=f"cluster_id = {literal(cluster_id)}", fetchMetrics=True
+        )
+    except ServiceError as error:
+        if not error.denied:
+            raise
+        return None
+    counts = (dig(metrics, "nodes.compute") for item in found for metrics in item.get("metrics") or ())
+    return next((int(count) for count in counts if count), None)  # 0 is a cluster that reports nothing
 
 
 def linked_ocm_roles(ocm: Ocm) -> list[str]:

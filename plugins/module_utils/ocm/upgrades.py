@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
+from typing import TypeVar
 
 from ..core.documents import Doc, dig
 from ..core.errors import Failure, ServiceError
@@ -12,103 +13,30 @@ from ..core.fields import Field
 from ..core.impacts import NO_IMPACT, REPLACES_NODES, Edit, Impacts, Names
 from ..core.problems import Problem, blocked
 from ..core.resource import Resource
-from ..core.waiting import retrying
-from .client import literal, segment
+from ..core.waiting import in_polls, retrying
+from . import gates
+from .client import segment
 from .cluster_fields import channel_reached
-from .parts import ClusterApi
-from .versions import minor_of, raw_version, satisfies
+from .upgrade_policies import RUNNING, Upgradable
+from .versions import minor_of, satisfies
 
-RUNNING = ("started", "delayed")
-ENDED = ("completed", "failed", "cancelled")
-STATES = ("pending", "scheduled", *RUNNING, *ENDED)
+T = TypeVar("T")
 
-# OCM wants at least five minutes' notice.
+# OCM wants five minutes' notice when the request arrives: rosa CLI, tests/e2e/test_rosacli_upgrade.go.
 NOTICE = timedelta(minutes=7)
-_IMMINENT = timedelta(minutes=15)
+
+# Minutes that OCM may lag. rhcs, tests/e2e/cluster_upgrade_test.go, gives it 5 to offer a new channel's upgrades and
+# 10 to show the new version. The rosa CLI, cmd/upgrade/cluster/cmd.go, gives it 2 to count an agreement.
+_OFFER_LAG, _VERSION_LAG, _AGREEMENT_LAG, _LIST_LAG = 10, 15, 3, 1
 
 
 class UpgradeFailed(Failure):
-    """An upgrade that OCM gave up on."""
-
-
-@dataclass(frozen=True)
-class Upgradable:
-    api: ClusterApi
-    pool: str | None = None
-
-    def __str__(self) -> str:
-        return f"machine pool {self.pool}" if self.pool else f"cluster {self.api.cluster.name}"
-
-    @property
-    def path(self) -> str:
-        return f"node_pools/{segment(self.pool)}" if self.pool else ""
-
-    @property
-    def collection(self) -> str:
-        if self.pool:
-            return f"{self.path}/upgrade_policies"
-        return "control_plane/upgrade_policies" if self.api.cluster.hosted else "upgrade_policies"
-
-    @property
-    def upgrade_type(self) -> str:
-        return "NodePool" if self.pool else "ControlPlane" if self.api.cluster.hosted else "OSD"
-
-    def policy(self) -> Doc | None:
-        """Return its upgrade policy, with the state as text. Policies of other types are ignored."""
-        found = [
-            item
-            for item in self.api.fresh_items(self.collection)
-            if item.get("upgrade_type") in (None, self.upgrade_type)
-        ]
-        for item in found:
-            state = item.get("state") or self.api.find(f"{self.collection}/{segment(item['id'])}/state") or {}
-            if state.get("value") not in ("completed", "cancelled"):
-                return {**item, "state": state.get("value", "pending"), "description": state.get("description", "")}
-        return None
-
-    def progress(self) -> Doc | None:
-        """Return its version, channel and policy, read afresh."""
-        policy = self.policy()  # first: a finished policy vanishes once the version has moved
-        found = self.api.find(self.path)
-        return found and {
-            "version": raw_version(found.get("version")),
-            "channel": found.get("channel"),
-            "policy": policy,
-        }
-
-
-def starts_later(policy: Doc) -> bool:
-    """Tell whether the upgrade is scheduled for a time that nobody would wait for."""
-    start = policy.get("next_run")
-    return (
-        policy["state"] not in (*RUNNING, *ENDED)
-        and bool(start)
-        and datetime.fromisoformat(str(start)) > datetime.now(UTC) + _IMMINENT
-    )
+    """An upgrade that OCM gave up on, or that was cancelled."""
 
 
 def _in_utc(moment: str | datetime) -> str:
     parsed = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
     return parsed.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-
-
-def can_be_moved(policy: Doc) -> bool:
-    return policy.get("schedule_type") == "manual" and policy["state"] not in (*RUNNING, *ENDED)
-
-
-def open_gates(api: ClusterApi, minor: str) -> list[Doc]:
-    """List a minor's gates that the user has yet to agree to. Those for STS only are met by updating the roles."""
-    search = f"version_raw_id_prefix = {literal(minor)}"
-    gates = api.ocm.memo.get(("gates", minor), lambda: api.ocm.items("/version_gates", search=search))
-    agreed = {dig(item, "version_gate.id") for item in api.items("gate_agreements")}
-    return [gate for gate in gates if not gate.get("sts_only") and gate["id"] not in agreed]
-
-
-def gate_problem(gate: Doc, minor: str) -> Problem:
-    return blocked(
-        f"The upgrade to {minor} has an open gate: {gate.get('description')} See {gate.get('documentation_url')}. "
-        f'To agree, add this line: `upgrade_acknowledgements_for`: ["{minor}"]'
-    )
 
 
 def _comes_sooner(edit: Edit) -> Names:
@@ -135,7 +63,10 @@ class Hop(Resource):
         self.subject = subject
         self.api = subject.api
         self.acknowledged = {minor_of(version) for version in acknowledged}
+        self.guard: Callable[[], None] = lambda: None  # keeps the lease while OCM lags
         self._start = start
+        self._last_seen: Doc = {}  # the policy that brings the version
+        self._gone_since: float | None = None
 
     def read(self) -> Doc:
         return self._start
@@ -157,7 +88,7 @@ class Hop(Resource):
     def problems(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
         if live is None or "version" not in changes:
             return
-        if policy := live.get("policy"):
+        if policy := live.get("policy"):  # rosa CLI, cmd/upgrade/cluster/cmd.go and cmd/upgrade/machinepool/cmd.go
             what = (
                 "a recurring upgrade"
                 if policy.get("schedule_type") == "automatic"
@@ -167,9 +98,25 @@ class Hop(Resource):
                 f"{self.subject} has {what} ({policy['state']}), and OCM allows one at a time. "
                 f"Let it bring {changes['version']}, or delete it with 'rosa delete upgrade'."
             )
-        minor = minor_of(changes["version"])
-        if not self.subject.pool and minor != minor_of(live["version"]) and minor not in self.acknowledged:
-            yield from (gate_problem(gate, minor) for gate in open_gates(self.api, minor))
+        if minor := self.unacknowledged_minor():
+            yield from (gates.gate_problem(gate, minor) for gate in gates.open_gates(self.api, minor))
+
+    def unacknowledged_minor(self) -> str | None:
+        """Return the minor that it takes the control plane to, unless the user has agreed to that minor's gates."""
+        minor = minor_of(self.wanted["version"])
+        is_new = not self.subject.pool and minor != minor_of(self._start["version"])
+        return minor if is_new and minor not in self.acknowledged else None
+
+    def missing_gates(self, *, retries: bool = True) -> list[Doc]:
+        """Ask OCM for a dry run, and return the gates that it names for this cluster."""
+        path = "" if retries else f"/clusters/{segment(self.api.cluster.id)}/"
+        try:
+            (self.api if retries else self.api.ocm).post(path + self.subject.collection, self._policy(), dryRun=True)
+        except ServiceError as error:
+            if missing := gates.gates_in(error):
+                return missing
+            raise
+        return []
 
     def pending(self, live: Doc) -> str | None:
         policy, target = live.get("policy") or {}, self.wanted["version"]
@@ -182,12 +129,27 @@ class Hop(Resource):
         # A recurring policy outlives the upgrade that it brought.
         is_spent = policy.get("schedule_type") == "automatic" and satisfies(target, live["version"])
         if policy.get("version") == target and (policy["state"] in RUNNING or not is_spent):
+            self._last_seen, self._gone_since = policy, None
             return f"{live['version']} to {target}, {policy['state']}"
-        return (
-            None
-            if satisfies(target, live["version"])
-            else f"{live['version']}, and no upgrade to {target} is scheduled"
-        )
+        if satisfies(target, live["version"]):
+            return None
+        self._fail_if_called_off(live)
+        return f"{live['version']}, and no upgrade to {target} is scheduled"
+
+    def _fail_if_called_off(self, live: Doc) -> None:
+        """Fail if the policy was cancelled or deleted. One that has finished goes too, before the version moves."""
+        target, own_id = self.wanted["version"], self._last_seen.get("id")
+        over = (item for item in live.get("over", ()) if item.get("version") == target and own_id in (None, item["id"]))
+        last = next(over, self._last_seen)
+        self._gone_since = self._gone_since or time.monotonic()
+        lag = _LIST_LAG if last.get("state") in ("pending", "scheduled") else _VERSION_LAG
+        if last.get("state") == "cancelled":
+            how = f"was cancelled: {(last['description'] or 'no cause given').rstrip('.')}"
+        elif time.monotonic() - self._gone_since > in_polls(lag) * 60:
+            how = f"is gone, as after 'rosa delete upgrade', and it still runs {live['version']}"
+        else:
+            return
+        raise UpgradeFailed(f"The upgrade of {self.subject} to {target} {how}. The same command schedules it again.")
 
     def update(self, live: Doc, changes: Doc) -> Doc:
         if "channel" in changes:
@@ -198,9 +160,8 @@ class Hop(Resource):
                 self.api.patch(path, {"next_run": changes["upgrade_at"]})
             return {**live, **changes}
         if not self.subject.pool:
-            # OCM offers the new channel's upgrades a little later.
-            retrying(self._pass_gates, lambda error: 2 if "channel" in changes and error.status == 400 else 0)
-        policy = self.api.post(self.subject.collection, self._policy())
+            self._agree_to(self._patiently(self.missing_gates, moved="channel" in changes))
+        policy = self._patiently(lambda: self.api.post(self.subject.collection, self._policy()))
         return {
             **live,
             "channel": self.wanted.get("channel", live["channel"]),
@@ -216,16 +177,36 @@ class Hop(Resource):
             **({"node_pool_id": self.subject.pool} if self.subject.pool else {}),
         }
 
-    def _pass_gates(self) -> None:
-        """Agree to the gates that a dry run names for this cluster. Raise if one still needs the user's consent."""
+    def _agree_to(self, missing: list[Doc]) -> None:
+        """Agree to these gates. Raise if one still needs the user's consent."""
+        minor = minor_of(self.wanted["version"])
+        new = gates.not_among(self.api.fresh_items(gates.AGREEMENTS), missing) if missing else []
+        if minor not in self.acknowledged and (unagreed := gates.needing_consent(new)):
+            raise Failure("\n".join(str(gates.gate_problem(gate, minor)) for gate in unagreed))
+        for gate in new:
+            self.api.post(gates.AGREEMENTS, {"version_gate": {"id": gate["id"]}})
+
+    def _patiently(self, send: Callable[[], T], *, moved: bool = False) -> T:
+        """Repeat a request while OCM catches up with an agreement, a channel that has `moved`, or an earlier hop."""
+        target, offered = self.wanted["version"], None
+
+        def minutes(error: ServiceError) -> float:
+            nonlocal offered
+            self.guard()
+            if error.status != 400:
+                return 0
+            if gates.gates_in(error):
+                return _AGREEMENT_LAG
+            was_offered = target in (offered or ())  # before this request, since OCM may have caught up just after it
+            offered = self.subject.offered()
+            return _OFFER_LAG if moved or not was_offered else 0
+
         try:
-            self.api.post(self.subject.collection, self._policy(), dryRun=True)
+            return retrying(send, minutes, self.api.ocm.progress)
         except ServiceError as error:
-            details = error.details if isinstance(error.details, list) else []
-            if not (gates := [item for item in details if isinstance(item, dict) and item.get("id")]):
+            if error.status != 400 or offered is None or target in offered:
                 raise
-            minor = minor_of(self.wanted["version"])
-            if minor not in self.acknowledged and (unagreed := [gate for gate in gates if not gate.get("sts_only")]):
-                raise Failure("\n".join(str(gate_problem(gate, minor)) for gate in unagreed)) from None
-            for gate in gates:
-                self.api.post("gate_agreements", {"version_gate": {"id": gate["id"]}})
+            raise Failure(
+                f"After {_OFFER_LAG} minutes OCM still does not offer {target} to {self.subject}. The newest that it "
+                f"offers: {', '.join(offered[-5:]) or 'none'}. Run again, or upgrade to one of those first. {error}"
+            ) from None

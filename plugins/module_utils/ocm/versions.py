@@ -1,4 +1,4 @@
-"""OpenShift versions: their order, OCM's catalogue of them, and the path from one to another."""
+"""OpenShift versions: their order, and OCM's catalogue of them."""
 
 from __future__ import annotations
 
@@ -111,41 +111,16 @@ def describe_version(ocm: Ocm, version: str, group: str, *, hosted: bool) -> Doc
 def installable(ocm: Ocm, wanted: str | None, group: str, channel: str | None, *, hosted: bool) -> str:
     """Return the exact version that a new cluster gets."""
     versions = catalogue(ocm, group, hosted=hosted)
-    offered = [raw for raw, item in versions.items() if not channel or channel in item.get("available_channels", ())]
+    offered = [
+        raw for raw, item in versions.items() if not channel or channel in (item.get("available_channels") or ())
+    ]
     # A channel also lists the older versions that can upgrade through it.
     if found := matching(wanted or (minor_of(channel) if channel else None), offered):
         return found[-1]
     newest = {minor_of(raw): raw for raw in sorted(offered, key=order)}
-    problem = invalid(
+    problem = invalid(  # rosa CLI, ValidateVersion in pkg/ocm/versions.go; rhcs, provider/clusterrosa/common/types
         "openshift_version" if wanted else "channel",
         f"OCM cannot install {wanted or 'any version'} from "
         f"{channel or group}. The newest of each minor: {', '.join(newest.values()) or 'none'}.",
     )
     raise Refused([problem])
-
-
-def upgrade_path(ocm: Ocm, live: str, next_steps: Iterable[str], wanted: str, group: str, *, hosted: bool) -> list[str]:
-    """Return the fewest hops to `wanted`, by way of the newest versions. Empty if there is no way."""
-    offered = catalogue(ocm, group, hosted=hosted)
-    first = {*next_steps, *describe_version(ocm, live, group, hosted=hosted).get("available_upgrades", ())}
-    paths: dict[str, list[str]] = {live: []}
-    frontier = [live]
-    while frontier:
-        reached = []
-        for version in frontier:
-            for hop in first if version == live else offered[version].get("available_upgrades", ()):
-                if hop in offered and hop not in paths:
-                    paths[hop] = [*paths[version], hop]
-                    reached.append(hop)
-        frontier = sorted(reached, key=order, reverse=True)
-    targets = matching(wanted, paths)
-    # For a minor, the newest patch among those that take the fewest hops.
-    return min((paths[target] for target in reversed(targets)), key=len, default=[])
-
-
-def next_minor(ocm: Ocm, live: str, next_steps: Iterable[str], group: str, *, hosted: bool) -> str | None:
-    """Return the version that an upgrade to the next minor would end at. A cluster's own channel may not list it."""
-    later = (minor_of(raw) for raw in catalogue(ocm, group, hosted=hosted) if minor_order(raw) > minor_order(live))
-    wanted = min(later, key=minor_order, default=None)
-    path = upgrade_path(ocm, live, next_steps, wanted, group, hosted=hosted) if wanted else []
-    return path[-1] if path else None

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from ...module_utils.core.documents import Doc, dig
+from ...module_utils.core.fields import Field
 from ...module_utils.ocm import autoscaler, cluster_fields, identity, log_forwarders
 from ...module_utils.ocm.cluster import AutoNode, TerminationProtection
 from ...module_utils.ocm.ingress import ROUTES, Ingress
 from ...module_utils.ocm.node_configs import ImageMirror, KubeletConfig, TuningConfig
 from ...module_utils.ocm.organization import DnsDomain, OidcConfig
 from ...module_utils.ocm.pools import ClassicPool, NodePool
-from ...module_utils.ocm.upgrades import STATES
+from ...module_utils.ocm.upgrade_policies import STATES
 from ...module_utils.options.modules import ANY_CLUSTER, MODULES
 from ...module_utils.options.tables.identity import EXTERNAL_AUTH, PROVIDER
 from ...module_utils.options.tables.logs import FORWARDER
@@ -32,6 +35,10 @@ def _version(under: str) -> Reads:
     return {f"{under}id": needed(TEXT), f"{under}end_of_life_timestamp": TIME, **_all(TEXT, texts, under)}
 
 
+def _of_pool(fields: Iterable[Field]) -> Reads:
+    return of_fields((item for item in fields if item.option != "use_spot_instances"), POOL)  # OCM has only its options
+
+
 def _is_hosted(cluster: Doc) -> bool:
     return bool(dig(cluster, "hypershift.enabled"))
 
@@ -47,11 +54,11 @@ _CLUSTER = {
     **_all(TEXT, "proxy.no_proxy network.type auto_node.mode properties.rosa_creator_arn properties.zero_egress"),
     **_all(TEXT, "nodes.availability_zones[] nodes.master_machine_type.id nodes.infra_machine_type.id"),
     **_all(TEXT, "description provision_error_code provision_error_message", "status."),
-    **_all(NUMBER, "status.current_compute nodes.master nodes.infra"),
+    **_all(NUMBER, "nodes.master nodes.infra"),
     **_all(SWITCH, "hypershift.enabled external_auth_config.enabled aws.private_link"),
     **_all(SWITCH, "aws.sts.managed_policies aws.sts.oidc_config.reusable"),
     "region.id": needed(TEXT),
-    "state": needed(one_of(*_CLUSTER_STATES.split(), "unknown")),
+    "state": needed(one_of(*_CLUSTER_STATES.split(), "updating", "unknown")),
     "api.listening": _LISTENING,
     "creation_timestamp": TIME,
 }
@@ -104,7 +111,7 @@ SHAPES = (
     Shape(
         "node pool",
         f"{_C}/node_pools",
-        of_fields(NodePool.fields, POOL),
+        _of_pool(NodePool.fields),
         _POOL,
         _version("version."),
         _all(needed(OBJECT), "aws_node_pool"),
@@ -116,7 +123,7 @@ SHAPES = (
     Shape(
         "machine pool",
         f"{_C}/machine_pools",
-        of_fields(ClassicPool.fields, POOL),
+        _of_pool(ClassicPool.fields),
         _POOL,
         {"instance_type": needed(TEXT), "autoscaling.max_replicas": needed(NUMBER)},
         _all(TEXT, "subnets[] availability_zones[]"),
@@ -126,7 +133,7 @@ SHAPES = (
         f"{_C}/ingresses",
         of_fields(Ingress.fields, INGRESS),
         _ID,
-        {"default": SWITCH, "listening": needed(_LISTENING)},
+        {"default": SWITCH, "dns_name": TEXT, "listening": needed(_LISTENING)},
         *(_all(TEXT, "hostname tls_secret_ref", f"component_routes.{name}.") for name in ROUTES),
     ),
     Shape(
@@ -144,7 +151,7 @@ SHAPES = (
         # Its `console` is one of `clients`.
         of_fields((item for item in identity.ExternalAuth.fields if "console" not in item.api_path), EXTERNAL_AUTH),
         _ID,
-        _all(TEXT, "id component.name component.namespace", "clients[]."),
+        _all(TEXT, "id secret component.name component.namespace", "clients[]."),
     ),
     Shape(
         "break-glass credential",
@@ -159,10 +166,7 @@ SHAPES = (
         _ID,
         {"groups[].id": needed(TEXT), "applications[]": TEXT},
     ),
-    *(
-        Shape(f"log {kind}", f"/log_forwarding/{kind}s", {"id": TEXT, "name": needed(TEXT)})
-        for kind in ("group", "application")
-    ),
+    *(Shape(f"log {kind}", f"/log_forwarding/{kind}s", {"name": needed(TEXT)}) for kind in ("group", "application")),
     Shape(
         "autoscaler",
         f"{_C}/autoscaler",
@@ -201,7 +205,7 @@ SHAPES = (
         "version gate",
         "/version_gates",
         _ID,
-        _all(TEXT, "description documentation_url cluster_condition"),
+        _all(TEXT, "description warning_message documentation_url cluster_condition"),
         {"sts_only": SWITCH},
     ),
     Shape("version", "/versions", _version(""), {"raw_id": needed(TEXT), "default": SWITCH}),
@@ -248,5 +252,6 @@ SHAPES = (
         "/organizations/*/quota_cost",
         _all(needed(TEXT), "cloud_account_id cloud_provider_id", "cloud_accounts[]."),
     ),
+    Shape("subscription", "/subscriptions", {"metrics[].nodes.compute": NUMBER}),
     Shape("organisation label", "/organizations/*/labels", {"value": needed(TEXT)}),
 )

@@ -56,7 +56,7 @@ def one_of(*choices: str) -> Read:
 def of_fields(fields: Iterable[Field], options: Mapping[str, Option]) -> dict[str, Read]:
     """Return what a resource's fields read. One that is sent as the user wrote it has the type of its option."""
     reads = {}
-    for field in (field for field in fields if field.redacted or not field.write_only):
+    for field in fields:
         is_plain = field.encode is Field.encode and field.decode is Field.decode
         option = _option(options, field.option) if is_plain else None
         reads[field.api_path] = Read(_OF_OPTIONS.get(option.type) if option else None)

@@ -133,6 +133,8 @@ class Plan:
                 result.outcome.errors.append(str(failure))
                 result.failed = True
             self._follow(result)
+            unwritten = self.results.get(DISCOVER, StepResult()).output.get("unwritten", ())
+            result.outcome.problems = [item.blaming_none_of(unwritten) for item in result.outcome.problems]
             self.results[name] = result
 
         steps = (step for step in self.procedure.steps if step.name in names)

@@ -17,7 +17,7 @@ from ...module_utils.operations import naming
 from ...module_utils.operations.cluster.life_cycle import implied
 from ...module_utils.operations.cluster.lookup import CONCERN, facts_of, find_anywhere, find_here, reusable_oidc_config
 from ...module_utils.operations.connect import api_of
-from ...module_utils.operations.iam.account_roles import ROLES
+from ...module_utils.operations.iam.account_roles import ROLES, kinds
 from ...module_utils.operations.iam.workload_roles import WORKLOADS
 from ...module_utils.operations.network import existing_network
 from ...module_utils.operations.parts import admin
@@ -56,7 +56,10 @@ def ocm_login(context: RosaContext) -> Doc:
 
 
 def discover(context: RosaContext) -> Doc:
-    """Return the cluster as `live`, and under `found` what it and the record add to the variables."""
+    """Return the cluster as `live`, and under `found` what it and the record add to the variables.
+
+    `unwritten` names those that only an adopted cluster gives, which no problem may blame.
+    """
     options, noted = context.options, context.record.get(CONCERN)
     live = find_here(context, options["cluster_name"])
     if live is None and noted.get("organization") not in (None, context.upstream["ocm_login"]["organization"]):
@@ -72,13 +75,15 @@ def discover(context: RosaContext) -> Doc:
             f"`adopt`: cluster {ref.name} ({ref.id}) exists and was not created by this collection. Set it to true to "
             "manage that cluster, or choose another `cluster_name`."
         )
+    inherited = _inherited(context, live) if live else {}
     settings = {
-        **(_inherited(context, live) if live else {}),
+        **inherited,
         **implied(options, options["region"], live),
         **_switches(options),
         **_instead_of_defaults(context, ref),
     }
-    return {"live": ref and ref.to_json(), "facts": live and facts_of(live), "found": settings}
+    unwritten = [name for name in inherited if options.get(name) is None] if ref and not ref.ours else []
+    return {"live": ref and ref.to_json(), "facts": live and facts_of(live), "found": settings, "unwritten": unwritten}
 
 
 def has_sts(live: Doc) -> bool:
@@ -142,8 +147,9 @@ def _borrowed(context: RosaContext, live: Doc, ref: ClusterRef) -> Doc:
     if not has_sts(live):  # otherwise roles would be made that it can never use
         raise Failure(f"`adopt`: cluster {ref.name} {NO_STS}.")
     operators = dig(live, "aws.sts.operator_iam_roles") or ()
+    used = kinds({"hosted_control_plane": ref.hosted})  # an early HCP cluster names a control plane role too
     borrowed = {
-        **{f"{kind}_role_arn": dig(live, path) or None for kind, (_name, path) in ROLES.items()},
+        **{f"{kind}_role_arn": dig(live, ROLES[kind][1]) or None for kind in used},
         "create_operator_roles": False,
         "operator_role_arns": {f"{role['namespace']}-{role['name']}": role["role_arn"] for role in operators},
         "create_oidc": False,

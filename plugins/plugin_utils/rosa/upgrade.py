@@ -15,8 +15,10 @@ from ...module_utils.core.errors import Failure, Postponed
 from ...module_utils.core.problems import Problem, invalid, required
 from ...module_utils.core.run import Run
 from ...module_utils.ocm.cluster_ref import ClusterRef
+from ...module_utils.ocm.gates import open_gates
 from ...module_utils.ocm.parts import ClusterApi
-from ...module_utils.ocm.upgrades import UpgradeFailed, open_gates
+from ...module_utils.ocm.upgrade_policies import Upgradable
+from ...module_utils.ocm.upgrades import UpgradeFailed
 from ...module_utils.ocm.versions import minor_of, satisfies
 from ...module_utils.operations.cluster import upgrade
 from ...module_utils.operations.cluster.lookup import find_here
@@ -29,7 +31,7 @@ from ...module_utils.options.tables.cluster import start_time
 from ..engine.procedure import DISCOVER, Conclusion, Procedure, Step
 from ..variables.playbook_tables import WAVES
 from ..variables.types import RosaVariables
-from . import discovery, rules
+from . import discovery, rules, upgrade_roles
 from .arguments import arguments
 from .known import RosaContext, known_of, require_ready
 from .sleep_state import sleep_state
@@ -54,13 +56,22 @@ def start(context: RosaContext) -> Doc:
     settings = dataclasses.replace(_settings(context.options), wait=False)
     upgrade.control_plane(context, api, wanted, settings, option=_VARIABLE, moves_pools=True)
     context.run.outcome.scheduled.clear()  # this run goes on to wait for it
-    return {}
+    return {"started": _new_version(context, api)}
+
+
+def _new_version(context: RosaContext, api: ClusterApi) -> str | None:
+    """Return the last version that this step schedules for the control plane."""
+    own = (item for item in reversed(context.run.outcome.changes) if item.name == str(Upgradable(api)))
+    return next((item.after["version"] for item in own if "version" in item.after), None)
 
 
 def finish(context: RosaContext) -> Doc:
     if context.run.planning:
         return {}
-    result = _whole_cluster(context, _ready_api(context))
+    api = _ready_api(context)
+    if started := dig(context.upstream, f"{START}.started"):
+        upgrade.confirm_started(context, api, started, context.options["upgrade_timeout"])
+    result = _whole_cluster(context, api)
     if result["done"]:
         context.record.put(CONCERN, {"version": result["version"], "finished": int(time.time())})
     return {**result, "finished": time.time() if result["done"] else None}
@@ -92,6 +103,8 @@ def _plan(context: RosaContext, api: ClusterApi, before: ClusterRef) -> Doc:
     except UpgradeFailed as failure:  # no blocker as such: it counts against the failures that the fleet may have
         context.run.outcome.waits.append(str(failure))
         return {"failure": str(failure)}
+    if target := _new_version(context, api):
+        upgrade_roles.check(context, find_here(context, before.name) or {}, target)
     minors = dict.fromkeys(minor for minor in map(minor_of, result["path"]) if minor != minor_of(before.version))
     agreed = set(map(minor_of, context.options["upgrade_acknowledgements_for"] or ()))
     noted = context.record.get(CONCERN)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from fnmatch import fnmatchcase
 
 from ...context import Context
@@ -17,6 +18,7 @@ from ..connect import api_of
 from .instance_types import machine_types
 
 _GIB = 2**30
+_GRAVITON = re.compile(r"[a-z]+\d+g")  # for a catalogue that gives no architecture
 
 
 def cluster_info(context: Context, options: ClusterInfoOptions) -> Doc:
@@ -58,7 +60,7 @@ def machine_type_info(context: Context, options: MachineTypeInfoOptions) -> Doc:
         {
             "instance_type": name,
             "category": known[name].get("category"),
-            "architecture": known[name].get("architecture"),
+            "architecture": known[name].get("architecture") or ("arm64" if _GRAVITON.match(name) else "amd64"),
             "vcpus": int(dig(known[name], "cpu.value") or 0),
             "memory_gib": (dig(known[name], "memory.value") or 0) / _GIB,
         }

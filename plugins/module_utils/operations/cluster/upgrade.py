@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 from collections.abc import Sequence
 
 from ...context import Context
 from ...core.documents import Doc, dig
+from ...core.errors import ServiceError
 from ...core.problems import OptionPath, invalid
 from ...module_spec import ModuleSpec
+from ...ocm import gates
 from ...ocm.parts import ClusterApi
 from ...ocm.pools import NodePool
-from ...ocm.upgrades import Hop, Upgradable, can_be_moved, starts_later
+from ...ocm.upgrade_paths import Upgrades, channel_for
+from ...ocm.upgrade_policies import Upgradable, can_be_moved, starts_later
+from ...ocm.upgrades import Hop
 from ...ocm.versions import (
     catalogue,
     describe_version,
@@ -22,17 +27,16 @@ from ...ocm.versions import (
     minor_of,
     minor_order,
     minors_between,
-    order,
     raw_version,
     satisfies,
-    upgrade_path,
 )
 from ...options.rules.cluster import upgrade_problems
 from ...options.types import UpgradeOptions
 from ..connect import connect
 from ..iam import classic_roles
 
-MAX_SKEW = 2  # minors that a pool may be behind its control plane
+# Minors that a pool may be behind its control plane: rhcs, tests/e2e/hcp_machine_pool_test.go.
+MAX_SKEW = 2
 
 
 @dataclasses.dataclass(frozen=True)
@@ -108,7 +112,7 @@ def pool(
 def pool_target(context: Context, api: ClusterApi, wanted: str, option: OptionPath) -> str | None:
     """Return the exact version that a pool's `version` means, or None if the control plane does not allow it."""
     top = api.cluster.version
-    if not satisfies(wanted, top):
+    if not satisfies(wanted, top):  # rhcs, tests/e2e/hcp_machine_pool_test.go
         context.run.refuse(
             invalid(option, f"{wanted} is above the control plane's {top}. Raise `openshift_version` too.")
         )
@@ -117,6 +121,19 @@ def pool_target(context: Context, api: ClusterApi, wanted: str, option: OptionPa
         return top if is_minor(wanted) else wanted
     patches = matching(wanted, catalogue(context.ocm, api.cluster.channel_group, hosted=True))
     return patches[-1] if patches else wanted
+
+
+def new_pool_version(context: Context, api: ClusterApi, wanted: str, option: OptionPath) -> str | None:
+    """Return the exact version that a new pool gets. Refuse one that OCM would not give it."""
+    cluster, exact = api.cluster, pool_target(context, api, wanted, option)
+    if exact is None or exact == cluster.version:
+        return exact
+    if minors_between(exact, cluster.version) > MAX_SKEW:
+        context.run.refuse(invalid(option, f"{wanted} may be at most {MAX_SKEW} minors behind {cluster.version}."))
+    elif not describe_version(context.ocm, exact, cluster.channel_group, hosted=True):
+        # rosa CLI, pkg/machinepool/machinepool.go
+        context.run.refuse(invalid(option, f"OCM has no version {wanted} in {cluster.channel_group}."))
+    return exact
 
 
 def whole_cluster(
@@ -168,6 +185,15 @@ def present(context: Context, options: UpgradeOptions) -> Doc:
     )
 
 
+def confirm_started(context: Context, api: ClusterApi, version: str, minutes: float) -> None:
+    """Fail if the control plane's upgrade that this run scheduled was called off, so that it is not scheduled anew."""
+    subject = Upgradable(api)
+    if not satisfies(version, api.cluster.version) and (state := subject.progress()) and not state["policy"]:
+        hop = Hop(subject, state, {"version": version}, (), None)
+        hop.minutes = minutes
+        context.run.settle(hop, state)
+
+
 def _unmoved(api: ClusterApi) -> Doc:
     return {"version": api.cluster.version, "path": [], "pool_versions": {}}
 
@@ -191,23 +217,20 @@ def _path(
         start, offered, first = under_way, [], [under_way]
     if satisfies(wanted, start):
         return first
-    rest = upgrade_path(context.ocm, start, offered, wanted, cluster.channel_group, hosted=cluster.hosted)
-    if not rest:
-        next_steps = sorted(
-            offered
-            or describe_version(context.ocm, start, cluster.channel_group, hosted=cluster.hosted).get(
-                "available_upgrades", ()
-            ),
-            key=order,
-        )
+    upgrades = Upgrades(context.ocm, start, offered, cluster.channel_group, hosted=cluster.hosted)
+    if not (rest := upgrades.path(wanted)):  # rosa CLI, cmd/upgrade/cluster/cmd.go and cmd/upgrade/machinepool/cmd.go
         context.run.refuse(
             invalid(
                 option,
                 f"OCM has no upgrade path for {subject} from {start} to {wanted} in {cluster.channel_group}. "
-                f"The newest next steps: {', '.join(next_steps[-5:]) or 'none'}.",
+                f"The newest next steps: {', '.join(upgrades.first_steps()[-5:]) or 'none'}.",
             )
         )
         return []
+    if context.run.planning and upgrades.is_guess(rest):
+        context.run.outcome.unchecked.append(
+            f"the path of {subject} to {rest[-1]}: OCM lists only the upgrades that it can start now."
+        )
     return [*first, *rest]
 
 
@@ -217,16 +240,28 @@ def _channel(context: Context, api: ClusterApi, state: Doc, target: str, option:
     if not current or minor_order(current) >= minor_order(target):
         return None
     version = describe_version(context.ocm, state["version"], api.cluster.channel_group, hosted=api.cluster.hosted)
-    fitting = [
-        item
-        for item in version.get("available_channels", ())
-        if group_of(item) == group_of(current) and minor_order(item) >= minor_order(target)
-    ]
-    if not fitting:
+    if not (channel := channel_for(version, group_of(current), target)):  # rhcs, provider/clusterrosa/common/types
         context.run.refuse(
             invalid(option, f"{state['version']} is in no {group_of(current)} channel that offers {target}.")
         )
-    return min(fitting, key=minor_order, default=None)
+    return channel
+
+
+def _try_conditional_gates(context: Context, hop: Hop) -> None:
+    """Have a dry run say whether a conditional gate applies. OCM answers only for a version that it offers now."""
+    api, minor = hop.api, hop.unacknowledged_minor()
+    if not minor or not (conditional := gates.open_gates(api, minor, conditional=True)):
+        return
+    if hop.wanted["version"] in api.cluster.available_upgrades:
+        with contextlib.suppress(ServiceError):  # for something else, which an earlier step may mend
+            named = {gate["id"] for gate in hop.missing_gates(retries=False)}
+            context.run.refuse(*(gates.gate_problem(gate, minor) for gate in conditional if gate["id"] in named))
+            return
+    context.run.outcome.unchecked += [
+        f"whether a gate of {minor} is for {hop.subject}, which OCM says just before the upgrade: "
+        f"{gate.get('description')}"
+        for gate in conditional
+    ]
 
 
 def _hop(context: Context, subject: Upgradable, state: Doc, wanted: Doc, settings: Settings) -> bool:
@@ -234,7 +269,9 @@ def _hop(context: Context, subject: Upgradable, state: Doc, wanted: Doc, setting
     joined = state["policy"] if dig(state, "policy.version") == wanted["version"] else None
     at = settings.at if joined is None or can_be_moved(joined) else None
     hop = Hop(subject, state, wanted, settings.acknowledged, at)
-    hop.minutes = settings.minutes
+    hop.minutes, hop.guard = settings.minutes, context.run.guard
+    if context.run.planning and not state["policy"]:
+        _try_conditional_gates(context, hop)
     later = at or (joined["next_run"] if joined and starts_later(joined) else None)
     stays = not (later or settings.at) and settings.wait
     hop.waits = stays or dig(joined, "state") == "failed"  # the wait is what reports a failure

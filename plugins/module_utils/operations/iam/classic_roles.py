@@ -32,6 +32,7 @@ def require_current(
             arn: to_map(aws.read("iam", "get_role", RoleName=role_name(arn))["Role"].get("Tags")).get(VERSION_TAG)
             for arn in arns
         }
+    # rosa CLI, cmd/upgrade/roles/cmd.go, which runs before each upgrade
     remedy = "Run 'rosa upgrade roles' first, or rosa_account_roles and rosa_operator_roles with that version."
     for arn in (arn for arn, version in versions.items() if not satisfies(minor, version)):
         context.run.refuse(invalid(option, f"role {arn} does not serve {minor} yet. {remedy}"))

@@ -33,6 +33,8 @@ def present(context: Context, options: OperatorRolesOptions) -> Doc:
     version = options["openshift_version"] or installable(context.ocm, None, "stable", None, hosted=hosted)
     provider = provider_arn(aws, issuer)
     wanted_operators = operators(context.ocm, version, hosted=hosted)
+    if named := _is_borrowed(options) and context.known.operator_role_arns:  # an older cluster runs fewer
+        wanted_operators = [operator for operator in wanted_operators if operator.key in named]
     roles, own_policies = [], []
     for operator in wanted_operators:
         tags = {**RED_HAT_MANAGED, "operator_namespace": operator.namespace, "operator_name": operator.name}

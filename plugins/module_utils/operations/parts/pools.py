@@ -13,7 +13,7 @@ from ...ocm.cluster_fields import INSTANCE_TYPE
 from ...ocm.parts import ClusterApi
 from ...ocm.pools import SIZE, Pool, least_nodes, most_nodes, pool_class, size_text
 from ...ocm.upgrades import Hop
-from ...ocm.versions import is_ahead, minors_between, raw_version, satisfies
+from ...ocm.versions import is_ahead, raw_version, satisfies
 from ...options.types import PoolChanges
 from ..cluster import eligibility, upgrade
 from ..cluster.instance_types import check_instance_type
@@ -182,13 +182,7 @@ class Pools:
         if not pool.wanted.get("use_spot_instances"):
             self._new_nodes.append((instance_type, least_nodes(pool.wanted)))
         if version := pool.wanted.pop("version", None):
-            exact = upgrade.pool_target(self.context, self.api, version, pool.option_path("version"))
-            if exact and minors_between(exact, self.api.cluster.version) > upgrade.MAX_SKEW:
-                self.run.refuse(
-                    pool.invalid(
-                        "version", f"may be at most {upgrade.MAX_SKEW} minors behind {self.api.cluster.version}."
-                    )
-                )
+            exact = upgrade.new_pool_version(self.context, self.api, version, pool.option_path("version"))
             pool.wanted |= given({"version": exact})
 
     def _upgrade(self, item: Declared) -> None:
@@ -247,7 +241,9 @@ class Pools:
         needs = self._autoscaled_nodes + sum(least_nodes(self._reader.values(pool)) for pool in self.final.values())
 
         def lacking() -> str | None:
-            if (has := classic_count(self._reader)) is None or has >= needs:
+            if (has := classic_count(self._reader)) is None:
+                self.run.warn(f"OCM has no count of the workers, so {replaced[0]} goes without a wait for new ones.")
+            if has is None or has >= needs:
                 return None
             return (
                 f"the cluster has {has} of {needs}. Classic counts only the total: "

@@ -10,6 +10,7 @@ from ...core.compare import compare
 from ...core.documents import Doc, dig, first_given
 from ...core.impacts import REMOVES_NODES, REPLACES_NODES, Impacts
 from ...core.names import digest
+from ...ocm.organization import classic_workers
 from ...ocm.pools import ALIAS_TAG, SIZE, Pool, least_nodes, most_nodes
 
 PLACEMENT = {"subnet_id", "availability_zones"}
@@ -77,9 +78,8 @@ def hold_for(new: Pool, old: Pool, every_pool: Iterable[Doc]) -> Hold | None:
 
 
 def classic_count(pool: Pool) -> int | None:
-    """Return the number of workers in the pool's cluster. Classic reports none for a single pool."""
-    count: int | None = dig(pool.api.find(""), "status.current_compute")
-    return count
+    """Return the number of workers in the pool's cluster, if it is known. Classic reports none for a single pool."""
+    return classic_workers(pool.api.ocm, pool.api.cluster.id) if pool.api.cluster.exists else None
 
 
 def _classic_nodes(pool: Pool, every_pool: Iterable[Doc]) -> int:
