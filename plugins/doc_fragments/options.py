@@ -742,7 +742,8 @@ options:
     description: 10.128.0.0/14 at creation if not given. Fixed at creation.
     type: str
   aws_billing_account_id:
-    description: The account that pays for ROSA. The caller's at creation if not given.
+    description: The account that pays for ROSA. If not given, the caller's for a new HCP cluster
+      outside GovCloud.
     type: str
   properties:
     description: OCM properties to add to the cluster.
@@ -1074,6 +1075,10 @@ options:
     type: str
   pod_cidr:
     description: 10.128.0.0/14 at creation if not given. Fixed at creation.
+    type: str
+  aws_billing_account_id:
+    description: The account that pays for ROSA. If not given, the caller's for a new HCP cluster
+      outside GovCloud.
     type: str
   properties:
     description: OCM properties to add to the cluster.

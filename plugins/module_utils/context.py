@@ -36,6 +36,7 @@ class Known:
     work_pending: bool = False  # something that this step needs is not there yet
     elsewhere: Collection[str] = ()  # steps that do a share of this module's work
     network: Doc | None = None  # as rosa_network returns it
+    shares_vpc: bool = False  # another account owns it
     makes_file_system: bool = False
     opens_api: bool = False  # a new bastion or an allowed range may make the API reachable
     oidc_config_id: str | None = None  # the cluster's own, which outranks the record

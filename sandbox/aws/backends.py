@@ -17,7 +17,7 @@ from moto.s3.models import s3_backends
 from moto.utilities.utils import get_partition
 
 AMAZON_LINUX_IMAGE = "ami-0a1b2c3d4e5f62023"
-_GLOBAL_SERVICES = {"iam", "s3", "sts", "route53"}
+_GLOBAL_SERVICES = {"iam", "s3", "s3control", "sts", "route53"}
 _COMMON_POLICIES = {
     "AdministratorAccess",
     "AmazonEC2ContainerRegistryReadOnly",

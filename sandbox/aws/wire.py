@@ -31,6 +31,7 @@ _SERVICE_BY_SIGNING_NAME = {
     "tagging": "resourcegroupstaggingapi",
 }
 _CLASSIC_ELB_VERSION = "2012-06-01"
+_S3_CONTROL_PATH = "/v20180820/"
 _GLOBAL_REGIONS = {"aws-global": DEFAULT_REGION, "aws-us-gov-global": "us-gov-west-1"}
 
 _XML_ERRORS = {
@@ -125,6 +126,8 @@ def read_message(http: Http) -> Message:
     service = _SERVICE_BY_SIGNING_NAME.get(name, name)
     if service == "elbv2" and http.values.get("Version") == _CLASSIC_ELB_VERSION:
         service = "elb"
+    if service == "s3" and http.path.startswith(_S3_CONTROL_PATH):
+        service = "s3control"
     message = Message(http, key, _GLOBAL_REGIONS.get(region, region), service)
     try:
         message.protocol = determine_request_protocol(get_service_model(service), http)

@@ -98,7 +98,8 @@ class Account:
 
     def _trust(self, arn: str, kind: str, principal: str, *others: str, action: str = "sts:AssumeRole") -> list[Doc]:
         policy = self.role(arn)["AssumeRolePolicyDocument"]
-        statements = [item for name in (principal, *others) for item in _grants(policy, action, kind, name)]
+        whole = f"{principal.partition(':role/')[0]}:root"  # IAM lets a role in if its whole account is trusted
+        statements = [item for name in (principal, whole, *others) for item in _grants(policy, action, kind, name)]
         require(statements, f"Failed to assume role '{arn}': it does not trust '{principal}'")
         return statements
 
@@ -116,9 +117,8 @@ class Account:
 
     def check_support(self, sts: Doc) -> None:
         arn = sts["support_role_arn"]
-        # Red Hat's Terraform modules put the external id on the installer alone.
-        accepted = self._external_ids(arn, RED_HAT_SUPPORT)
-        require(not accepted or sts.get("external_id") in accepted, f"Failed to assume role '{arn}': wrong external id")
+        accepted = self._external_ids(arn, RED_HAT_SUPPORT) or [""]  # ocm-common, pkg/aws/ststrust/validate.go
+        require(sts.get("external_id", "") in accepted, f"Failed to assume role '{arn}': wrong external id")
 
     def check_instance_role(self, arn: str) -> None:
         self._trust(arn, "Service", "ec2.amazonaws.com")

@@ -4,7 +4,7 @@ import uuid
 
 from sandbox.ocm import autoscaler, cluster_network, machine_pools, node_pools, offerings, pool_rules, versions
 from sandbox.ocm.accounts import OCM_ROLE_LABEL
-from sandbox.ocm.cloud import account_of
+from sandbox.ocm.cloud import account_of, tags_of
 from sandbox.ocm.cluster_rules import account_role_arns, check_role_versions, check_settings
 from sandbox.ocm.dns_domains import new_domain
 from sandbox.ocm.documents import Doc, dig, merged, new_id, timestamp
@@ -18,6 +18,7 @@ from sandbox.ocm.sts_policies import operators
 
 _LONGEST_DOMAIN_PREFIX = 15
 _LONGEST_ROLE_NAME = 64
+_MOST_TAGS = 25
 
 
 def _defaults(sent: Doc) -> Doc:
@@ -78,7 +79,7 @@ def _check_organization(world: World, doc: Doc) -> None:
     if name := dig(doc, "dns.base_domain"):
         domain = find(world.dns_domains, name, "Reserved DNS domain", 400)
         require("cluster" not in domain, f"DNS domain '{name}' is in use by another cluster")
-        fits = (domain["cluster_arch"] == "hcp") == doc["hypershift"]["enabled"]
+        fits = domain["cluster_arch"] == "hcp" or not doc["hypershift"]["enabled"]  # the CLI offers Classic any
         require(fits, f"DNS domain '{name}' is reserved for {domain['cluster_arch']} clusters")
 
 
@@ -91,7 +92,7 @@ def _check_topology(doc: Doc) -> None:
         require(region["supports_hypershift"], f"Region '{region['id']}' has no hosted control planes")
         require(doc["multi_az"], "A hosted control plane is always 'multi_az'")
         if region["govcloud"]:
-            require(not aws.get("billing_account_id"), "GovCloud clusters take no billing account")
+            require("vpc_endpoint_role_arn" not in aws, "A shared VPC is not supported in GovCloud")
         else:
             require(aws.get("billing_account_id"), "Attribute 'aws.billing_account_id' is required")
         require(
@@ -109,10 +110,18 @@ def _check_account_roles(cluster: Cluster) -> None:
     account, sts = cluster.account, cluster.doc["aws"]["sts"]
     for arn in account_role_arns(sts):
         require(account_of(arn) == account.id, f"Role '{arn}' is not in account {account.id}")
+    arns = account_role_arns(sts)
+    require(len(set(arns)) == len(arns), "The account roles must have unique ARNs")
     account.check_installer(sts)
     account.check_support(sts)
     for arn in filter(None, sts["instance_iam_roles"].values()):
         account.check_instance_role(arn)
+    for arn in arns:
+        tags = tags_of(account.role(arn))
+        require(cluster.hosted or "rosa_hcp_policies" not in tags, f"Role '{arn}' is for hosted clusters")
+        if "rosa_managed_policies" in tags:
+            attached = account.read("iam", "list_attached_role_policies", RoleName=arn.rpartition("/")[2])
+            require("/ROSA" in str(attached.get("AttachedPolicies")), f"Role '{arn}' is missing its managed policy")
     if not cluster.hosted:
         check_role_versions(cluster, cluster.version)
 
@@ -151,6 +160,8 @@ def _check_nodes(cluster: Cluster) -> None:
     if limits := nodes.get("autoscale_compute"):
         require("compute" not in nodes, "Give 'nodes.compute' or 'nodes.autoscale_compute', not both")
         least, most = limits["min_replicas"], limits["max_replicas"]
+        require(most > 0, "The maximum replicas must be at least 1")
+        fewest = 0 if cluster.hosted else fewest  # rosa CLI, pkg/machinepool/helper.go
     else:
         least = most = nodes.setdefault("compute", fewest)
     limit = pool_rules.MOST_HOSTED_NODES if cluster.hosted else pool_rules.MOST_CLASSIC_NODES
@@ -168,7 +179,9 @@ def _check_aws_resources(cluster: Cluster) -> None:
         cluster.account.check_key(arn)
     for nodes in ("compute", "infra", "control_plane"):
         pool_rules.check_security_groups(cluster, aws.get(f"additional_{nodes}_security_group_ids", []))
-    pool_rules.check_user_tags(aws.get("tags", {}))
+    pool_rules.check_user_tags(tags := aws.get("tags", {}))
+    require(len(tags) <= _MOST_TAGS, f"A cluster can have at most {_MOST_TAGS} tags")
+    require(not cluster.hosted or "".join([*tags, *tags.values()]).isascii(), "Attribute 'aws.tags' must be ASCII")
 
 
 def _unpack_children(cluster: Cluster) -> None:
@@ -193,6 +206,8 @@ def build_cluster(world: World, sent: Doc) -> Cluster:
     doc = merged(_defaults(sent), sent)
     version, doc["channel"] = _version_and_channel(sent)
     _check_topology(doc)
+    is_named = "domain_prefix" in sent or doc["domain_prefix"] == doc["name"]
+    require(is_named or "private_hosted_zone_id" not in doc["aws"], "A long name needs a domain prefix in a shared VPC")
     _check_organization(world, doc)
     # The account id is never read back, and the mode of AutoNode is silently dropped from a creation.
     account = world.account(doc["aws"].pop("account_id"), doc["region"]["id"])

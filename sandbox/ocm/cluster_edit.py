@@ -23,6 +23,7 @@ def _check_autonode(cluster: Cluster, change: Doc, result: Doc) -> None:
     mode = dig(change, "auto_node.mode")
     require(mode != "disabled", "AutoNode can't be disabled")
     if mode:
+        require(cluster.account.partition == "aws", "AutoNode is not supported in GovCloud")
         floor = cluster.account.settings.autonode_floor
         require(versions.parsed(cluster.version) >= versions.parsed(floor), f"AutoNode needs version {floor} or later")
         require(dig(result, "aws.auto_node.role_arn"), "AutoNode needs 'aws.auto_node.role_arn'")

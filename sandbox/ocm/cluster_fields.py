@@ -24,6 +24,9 @@ from sandbox.ocm.shapes import (
 
 _ACCOUNT_ID = re.compile(r"^\d{12}$")
 _KEY_ARN = re.compile(r"^$|^arn:aws(-us-gov)?:kms:[a-z0-9-]+:\d{12}:key/.+")
+_LOGIN_PART = r"[^\s/:#?\[\]@!$&'()*+,;=]*"
+_PROXY = rf"({_LOGIN_PART}(:{_LOGIN_PART})?@)?[^\s/@:][^\s/@]*/?"
+_BYPASSED = r"(\d+(\.\d+){3}(/\d\d?)?|[^,]?([a-z0-9][a-z0-9-]*\.)+[a-z0-9][a-z0-9-]+)"
 _STS = {
     "enabled": (True,),
     "role_arn!": ROLE_ARN,
@@ -52,7 +55,7 @@ _AWS = {
     "additional_compute_security_group_ids": [str],
     "additional_infra_security_group_ids": [str],
     "additional_control_plane_security_group_ids": [str],
-    "termination_handler_queue_url": str,
+    "termination_handler_queue_url": re.compile(r"^$|^https://[^\s@?#]+$"),
     "private_hosted_zone_id": TEXT,
     "private_hosted_zone_role_arn": ROLE_ARN,
     "hcp_internal_communication_hosted_zone_id": TEXT,
@@ -95,9 +98,9 @@ CLUSTER = Shape(
         "fips": bool,
         "etcd_encryption": bool,
         "proxy": {
-            "http_proxy": re.compile(r"^$|^http://[^\s/]+/?$"),
-            "https_proxy": re.compile(r"^$|^https?://[^\s/]+/?$"),
-            "no_proxy": re.compile(r"^$|^[\w.:/-]+(,[\w.:/-]+)*$"),
+            "http_proxy": re.compile(rf"^$|^http://{_PROXY}$"),
+            "https_proxy": re.compile(rf"^$|^https?://{_PROXY}$"),
+            "no_proxy": re.compile(rf"^$|^{_BYPASSED}(,{_BYPASSED})*$"),
         },
         "additional_trust_bundle": str,
         "registry_config": {
@@ -143,7 +146,6 @@ HOSTED_ONLY = (
     "aws.additional_allowed_principals",
     "aws.audit_log.role_arn",
     "aws.auto_node.role_arn",
-    "aws.billing_account_id",
     "aws.etcd_encryption.kms_key_arn",
     "aws.hcp_internal_communication_hosted_zone_id",
     "aws.termination_handler_queue_url",

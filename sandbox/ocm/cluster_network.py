@@ -1,7 +1,7 @@
 """The rules for a new cluster's address ranges, subnets and zones."""
 
 from ipaddress import IPv4Network
-from itertools import combinations
+from itertools import combinations, product
 
 from sandbox.ocm.cloud import Account, Subnet
 from sandbox.ocm.documents import Doc, dig
@@ -10,6 +10,8 @@ from sandbox.ocm.footprint import Footprint
 
 _SHARED_ZONES = ("private_hosted_zone_id", "hcp_internal_communication_hosted_zone_id")
 _SHARED_ROLES = ("private_hosted_zone_role_arn", "vpc_endpoint_role_arn")
+_OVN_RANGES = ("100.64.0.0/16", "100.88.0.0/16", "169.254.0.0/17")
+_HOSTED_RANGES = ("172.20.0.1/32",)
 
 
 def _network(doc: Doc, name: str) -> IPv4Network:
@@ -28,6 +30,12 @@ def _check_ranges(doc: Doc, zones: int) -> None:
     require(pod.prefixlen <= 21, "The pod CIDR is too small: it must be /21 or larger")
     for one, other in combinations((machine, service, pod), 2):
         require(not one.overlaps(other), f"CIDRs {one} and {other} overlap")
+    reserved = [
+        *(_OVN_RANGES if doc["network"]["type"] != "Other" else ()),
+        *(_HOSTED_RANGES if doc["hypershift"]["enabled"] else ()),
+    ]
+    for one, text in product((machine, service, pod), reserved):
+        require(not one.overlaps(IPv4Network(text)), f"CIDR {one} overlaps the reserved range {text}")
 
 
 def _vpc_owner(account: Account, doc: Doc) -> Account:
@@ -50,6 +58,8 @@ def _vpc_owner(account: Account, doc: Doc) -> Account:
 def _check_subnets(doc: Doc, subnets: list[Subnet], zones: list[str]) -> None:
     machine = _network(doc, "machine_cidr")
     for subnet in subnets:
+        require(subnet.zone[:-1] == doc["region"]["id"], f"Subnet '{subnet.id}' is in a local zone")
+        require(subnet.tags.get("red-hat-managed") != "true", f"Subnet '{subnet.id}' is managed by Red Hat")
         require(subnet.zone in zones, f"Subnet '{subnet.id}' is in '{subnet.zone}', outside the given zones")
         require(IPv4Network(subnet.cidr).subnet_of(machine), f"Subnet '{subnet.id}' is outside machine CIDR {machine}")
     private = sorted(subnet.zone for subnet in subnets if not subnet.public)
@@ -62,9 +72,14 @@ def _check_subnets(doc: Doc, subnets: list[Subnet], zones: list[str]) -> None:
     listening = [doc["api"], *(dig(doc, "ingresses.items") or [{}])]
     all_private = all(part.get("listening") == "internal" for part in listening)
     require(public or all_private, "A public subnet is required unless both the API and the ingress are private")
-    for subnet in subnets:
-        tag = "kubernetes.io/role/elb" if subnet.public else "kubernetes.io/role/internal-elb"
-        require(tag in subnet.tags, f"Subnet '{subnet.id}' lacks the load balancer tag '{tag}'")
+
+
+def _check_role_tags(owner: Account, subnets: list[Subnet]) -> None:
+    """One subnet with each tag will do, anywhere in the VPC: rhcs provider, tests/e2e/negative_day_one_test.go."""
+    for tag in sorted({f"kubernetes.io/role/{'elb' if subnet.public else 'internal-elb'}" for subnet in subnets}):
+        filters = [{"Name": "vpc-id", "Values": [subnets[0].vpc]}, {"Name": "tag-key", "Values": [tag]}]
+        found = owner.read("ec2", "describe_subnets", Filters=filters).get("Subnets")
+        require(found, f"The VPC needs a subnet with the tag '{tag}'")
 
 
 def place(account: Account, doc: Doc) -> Footprint | None:
@@ -86,5 +101,7 @@ def place(account: Account, doc: Doc) -> Footprint | None:
     require(len(set(subnet_ids)) == len(subnet_ids), "Attribute 'aws.subnet_ids' repeats a subnet")
     subnets = owner.subnets(subnet_ids)
     _check_subnets(doc, subnets, zones)
+    if hosted:
+        _check_role_tags(owner, subnets)
     private = {subnet.zone: subnet.id for subnet in subnets if not subnet.public}
     return Footprint(owner, subnets[0].vpc, subnet_ids, private, doc["id"], doc["infra_id"])

@@ -32,6 +32,8 @@ def _check_proxy(cluster: Cluster, proxy: Doc) -> None:
 
 def _check_registries(config: Doc) -> None:
     sources = config.get("registry_sources", {})
+    for name, registries in sources.items():
+        require(len(set(registries)) == len(registries), f"Attribute '{name}' has a duplicated registry")
     blocked = set(sources.get("blocked_registries", []))
     require(not (blocked and sources.get("allowed_registries")), "Give allowed or blocked registries, not both")
     require(blocked.isdisjoint(sources.get("insecure_registries", [])), "A registry can't be blocked and insecure")
@@ -55,11 +57,12 @@ def check_settings(cluster: Cluster, sent: Doc, result: Doc) -> None:
     _check_registries(result.get("registry_config", {}))
     if pem := sent.get("additional_trust_bundle"):
         check_certificates(pem, "additional_trust_bundle")
+        require(cluster.footprint, "A trust bundle needs a cluster in an existing VPC")
     if billing := dig(sent, "aws.billing_account_id"):
         linked = billing in account.settings.billing_accounts
         require(linked, f"Billing account {billing} is not linked to the organization at the AWS marketplace")
     if queue := dig(sent, "aws.termination_handler_queue_url"):
-        require(queue.startswith("http") and account.region in queue, f"The queue must be in region '{account.region}'")
+        require(account.region in queue, f"The queue must be in region '{account.region}'")
     for path in ("aws.audit_log.role_arn", "aws.auto_node.role_arn"):
         if arn := dig(sent, path):
             account.role(arn)

@@ -60,6 +60,7 @@ class LogForwarders(Children):
     mutable = tuple(FORWARDER)
 
     def admit(self, cluster: Cluster, item: Doc, others: list[Doc]) -> Doc:
+        require(cluster.account.partition == "aws", "Log forwarding is not supported in GovCloud")
         destinations = _destinations(item)
         require(len(destinations) == 1, "A log forwarder needs exactly one of 's3' and 'cloudwatch'")
         require(item.get("groups") or item.get("applications"), "A log forwarder needs a group or an application")

@@ -141,6 +141,11 @@ def default_flavour() -> Doc:
     return {"kind": "Flavour", "id": "osd-4", "aws": aws, "network": DEFAULT_NETWORK}
 
 
+@routes.get("/registry_allowlists/<identifier>")
+def get_allowlist(identifier: str) -> Doc:
+    return find({str(REGISTRY_ALLOWLIST["id"]): REGISTRY_ALLOWLIST}, identifier, "Allowlist")
+
+
 @routes.get("/registry_allowlists")
 def list_allowlists() -> Doc:
     return listing("RegistryAllowlist", [REGISTRY_ALLOWLIST])

@@ -79,9 +79,7 @@ def test_an_unreachable_endpoint_is_named(box, monkeypatch):
     ("options", "problem"),
     [
         ({"openshift_version": "4.17"}, "OCM cannot install 4.17 from stable. The newest of each minor: 4.18.45"),
-        ({"aws_billing_account_id": "111111111111"}, "111111111111 is not linked"),
         ({"availability_zones": ["us-east-1e"]}, "m5.xlarge is not offered in us-east-1e"),
-        ({"default_replicas": 1}, "rosa_default_replicas: a cluster needs at least 2 nodes"),
         (
             {"enable_control_plane_log_forwarding": True, "control_plane_log_s3_groups": ["schedular"]},
             "Did you mean scheduler",

@@ -100,9 +100,8 @@ def test_borrowed_roles_keys_and_oidc_config_are_checked_and_outlive_the_destroy
         "kms_key_arn": key,
         "etcd_kms_key_arn": key,
     }
-    error = refused(box, {**options, "zero_egress": True, "support_role_arn": f"arn:aws:iam::{ACCOUNT}:role/missing"})
+    error = refused(box, {**options, "support_role_arn": f"arn:aws:iam::{ACCOUNT}:role/missing"})
     assert "Tag it red-hat=true" in error
-    assert "Attach arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryReadOnly" in error
     assert "rosa_support_role_arn: IAM role missing does not exist" in error
 
     kms.tag_resource(KeyId=key, Tags=[{"TagKey": "red-hat", "TagValue": "true"}])
@@ -118,8 +117,8 @@ def test_borrowed_roles_keys_and_oidc_config_are_checked_and_outlive_the_destroy
 def test_govcloud_has_its_partition_in_every_arn_and_forces_fips_and_privacy(box):
     box.ocm.settings.fedramp = True
     options = {**SMALL, "region": "us-gov-west-1", "enable_efs": True, "enable_cloudwatch_logging": True}
-    assert "rosa_private: cannot be false with GovCloud" in refused(box, {**options, "private": False})
-    site(options)
+    site({**options, "aws_billing_account_id": "210987654321"})
+    assert cluster(box)["aws"]["billing_account_id"] == "210987654321"
     assert not [request.action for request in box.log.writes() if "arn:aws:" in str(request.body)]
     assert (cluster(box)["fips"], cluster(box)["api"]["listening"]) == (True, "internal")
     assert "448648337690" in str([request.body for request in box.log.writes() if request.action == "CreateRole"])

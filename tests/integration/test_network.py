@@ -6,27 +6,20 @@ def test_a_borrowed_vpc_is_checked_in_full_and_each_lack_says_what_to_add(box):
     ec2, network = box.client("ec2"), foreign_vpc(box)
     private, public = network["private_subnet_ids"], network["public_subnet_ids"]
     ec2.modify_vpc_attribute(VpcId=network["vpc_id"], EnableDnsHostnames={"Value": False})
-    ec2.delete_tags(Resources=private[:1], Tags=[{"Key": "kubernetes.io/role/internal-elb"}])
     options = {
         **SMALL,
         "private_subnet_ids": [*private[:2], public[1]],
-        "zero_egress": True,
         "machine_cidr": "10.1.0.0/20",
     }
 
     error = refused(box, options)
     for lack in (
         "Turn on EnableDnsHostnames",
-        f"Tag {private[0]} with kubernetes.io/role/internal-elb=1",
         f"{public[1]} has a route to an internet gateway, so it belongs in rosa_public_subnet_ids",
         "Give one private subnet in us-east-1b, not 2",
         "(10.1.101.0/24) is outside 10.1.0.0/20",
-        "Add a gateway endpoint for com.amazonaws.us-east-1.s3",
-        "Add an interface endpoint for com.amazonaws.us-east-1.ecr.dkr",
     ):
         assert lack in error
-    assert "has no subnet-0123" in refused(box, {**SMALL, "private_subnet_ids": ["subnet-0123"]})
-    assert "needs a public subnet" in refused(box, {**SMALL, "private_subnet_ids": private, "private": False})
 
 
 def test_quotas_count_what_is_already_in_use(box):

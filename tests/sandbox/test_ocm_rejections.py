@@ -1,4 +1,7 @@
-"""What the OCM simulator refuses. Each case changes one thing in a request that is otherwise accepted."""
+"""What the OCM simulator refuses besides the rows of tests/support/rejections/, which a variable can cause.
+
+Each case changes one thing in a request that is otherwise accepted.
+"""
 
 import pytest
 
@@ -37,57 +40,24 @@ def nested(path, value):
 
 
 ROLE = "arn:aws:iam::123456789012:role/"
-KEY = "arn:aws:kms:{}:123456789012:key/00000000-0000-4000-8000-000000000001"
 TAINT = {"key": "a", "effect": "NoSchedule"}
 
 
 @pytest.mark.parametrize(
     ("path", "value", "reason"),
     [
-        ("name", "Upper", "'name'"),
         ("name", "running", "Duplicate cluster name"),
-        ("domain_prefix", "running", "Duplicate cluster domain_prefix"),
         ("nodes.computes", 2, "'computes' was unexpected"),
-        ("region.id", "mars-1", "Region"),
         ("properties", {}, "rosa_creator_arn"),
-        ("version.id", "openshift-v4.20.99", "not found"),
-        ("channel", "stable-4.19", "Channel"),
         ("channel", "fast-4.20", "not in channel group"),
-        ("aws.billing_account_id", "999999999999", "not linked"),
-        ("aws.sts.role_arn", ROLE + "none", "not found"),
         ("aws.sts.role_arn", ROLE + "team/demo-Installer-Role", "not found"),
-        ("aws.sts.role_arn", ROLE + "demo-Worker-Role", "does not trust"),
         ("aws.sts.support_role_arn", ROLE + "demo-Installer-Role", "does not trust"),
-        ("aws.sts.external_id", "unexpected", "external id"),
-        ("aws.sts.operator_role_prefix", "x" * 33, "operator_role_prefix"),
-        ("aws.sts.oidc_config.id", "none", "OIDC config"),
         ("aws.subnet_ids", [], "required"),
-        ("aws.subnet_ids", ["subnet-0"], "Failed to find"),
-        ("aws.additional_compute_security_group_ids", ["sg-0"], "Security group"),
-        ("aws.kms_key_arn", KEY.format("us-west-2"), "not in region"),
-        ("aws.kms_key_arn", KEY.format("us-east-1"), "not found"),
-        ("aws.tags", {"aws:x": "y"}, "aws.tags"),
-        ("aws.tags", {"empty": ""}, "aws.tags"),
-        ("aws.audit_log.role_arn", ROLE + "none", "not found"),
-        ("aws.private_hosted_zone_id", "Z1", "shared VPC"),
         ("nodes.availability_zones", [], "required with subnets"),
-        ("nodes.availability_zones", ["us-east-1b"], "outside the given zones"),
         ("nodes.availability_zones", ["us-east-1a", "us-east-1b"], "one private subnet"),
-        ("nodes.compute", 1, "between 2 and 500"),
-        ("nodes.compute_machine_type.id", "t2.nano", "machine type"),
-        ("nodes.compute_root_volume.aws.size", 74, "disk"),
-        ("network.machine_cidr", "10.1.0.0/16", "outside machine CIDR"),
-        ("network.machine_cidr", "10.0.0.1/16", "not a network address"),
-        ("network.machine_cidr", "10.0.0.0/15", "between /16"),
-        ("network.pod_cidr", "10.0.0.0/14", "overlap"),
-        ("network.host_prefix", 22, "host_prefix"),
-        ("proxy.http_proxy", "https://proxy.example", "http_proxy"),
-        ("proxy.no_proxy", "example.com", "needs"),
         ("additional_trust_bundle", "REDACTED", "PEM"),
         ("control_plane.log_forwarders", [], "expected type object"),
         ("control_plane.log_forwarders.items", [{"s3": {"bucket_name": "none"}, "applications": ["etcd"]}], "reach"),
-        ("dns.base_domain", "unreserved.example", "DNS domain"),
-        ("disable_user_workload_monitoring", True, "not supported"),
     ],
 )
 def test_creation(api, hosted, path, value, reason):
@@ -100,13 +70,7 @@ def test_a_dry_run_of_a_good_request_creates_nothing(api):
     assert api.ocm.snapshot() == before
 
 
-def test_creation_looks_at_the_subnets(api):
-    fake_account = api.fake_account
-    untagged = [fake_account.subnet(20, fake_account.zones[0]), fake_account.public]
-    assert "internal-elb" in api.refusal("POST", "/clusters", api.body({"aws": {"subnet_ids": untagged}}))
-    assert "public subnet" in api.refusal(
-        "POST", "/clusters", api.body({"aws": {"subnet_ids": fake_account.private[:1]}})
-    )
+def test_the_nodes_must_be_a_multiple_of_the_subnets(api):
     assert "multiple" in api.refusal("POST", "/clusters", api.body({"nodes": {"compute": 4}}, zones=3))
 
 
@@ -119,19 +83,12 @@ def test_the_external_id_must_be_the_one_in_the_trust_policy(api):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ({"fips": True}, "can't be changed"),
         ({"aws": {"tags": {"a": "b"}}}, "can't be changed"),
         ({"version": {"id": "openshift-v4.20.14"}}, "can't be changed"),
         ({"proxy": None}, "expected type"),
         ({"properties": {"only": "mine"}}, "rosa_creator_arn"),
-        ({"channel": "stable-4.22"}, "Channel"),
         ({"auto_node": {"mode": "disabled"}}, "can't be disabled"),
         ({"auto_node": {"mode": "enabled"}}, "version 4.22"),
-        (nested("aws.auto_node.role_arn", ROLE + "demo-Worker-Role"), "only once"),
-        (
-            nested("registry_config.registry_sources", {"allowed_registries": ["a"], "blocked_registries": ["b"]}),
-            "both",
-        ),
     ],
 )
 def test_cluster_edit(api, hosted, change, reason):
@@ -203,8 +160,6 @@ def test_hosted_children(api, hosted, request_line, body, reason):
 @pytest.mark.parametrize(
     ("method", "path", "body", "reason"),
     [
-        ("PATCH", "", {"api": {"listening": "internal"}}, "listening"),
-        ("PATCH", "", {"auto_node": {"mode": "enabled"}}, "not supported"),
         ("GET", "/node_pools", None, "not supported"),
         ("POST", "/machine_pools", {"id": "a", "instance_type": "m5.xlarge", "replicas": 2}, "multiple of 3"),
         ("DELETE", "/machine_pools/worker", None, "must keep 3"),

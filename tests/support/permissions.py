@@ -67,6 +67,8 @@ def allowed(policy):
 
 def needs(service, operation):
     """The IAM actions for a call, which is named as boto3's client and the API name it."""
+    if (service, operation) == ("s3control", "GetPublicAccessBlock"):
+        return {"s3:GetAccountPublicAccessBlock"}
     name = _S3_ACTIONS.get(operation, operation) if service == "s3" else operation
     action = f"{_PREFIXES.get(service, service)}:{name}"
     return {action, *IMPLIED.get(action, ())} - NEED_NO_POLICY

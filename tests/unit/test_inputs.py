@@ -77,7 +77,7 @@ def test_our_own_facts_are_not_taken_for_misspellings():
         ({"machine_pools": {"a": {"taints": [{"key": "k"}]}}}, "k needs one effect"),
         ({"cluster_name": "My_Cluster"}, "rosa_cluster_name"),
         ({"vpc_cidr": "10.0.0.1/16"}, "no host bits"),
-        ({"pod_cidr": "100.64.0.0/14"}, "which OpenShift reserves"),
+        ({"vpc_cidr": "100.64.0.0/16"}, "which OpenShift reserves"),
         ({"channel": "stable-4.20", "openshift_version": "4.21"}, "does not offer 4.21"),
         ({"zero_egress": True, "private": False}, "cannot be false with rosa_zero_egress"),
         ({"kms_key_arn": "arn:aws:kms:eu-west-1:123456789012:key/k"}, "must be in the cluster's region"),

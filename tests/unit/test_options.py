@@ -60,7 +60,7 @@ def module_problems(name, /, **options):
         {"default_replicas": 2, "default_min_replicas": 1},
         {"default_min_replicas": 3, "default_max_replicas": 2},
         {"permissions_boundary": "mine"},
-        {"account_role_prefix": "ends-"},
+        {"account_role_prefix": "a b"},
         {"kms_key_arn": WEST_KEY},
         {"efs_kms_key_arn": WEST_KEY},
         {"kms_key_deletion_window": 3},

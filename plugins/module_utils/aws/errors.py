@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
 from ..core.documents import Doc
 from ..core.errors import ServiceError
@@ -27,6 +28,7 @@ _IAM_ACTIONS = {
     "s3:PutBucketEncryption": "s3:PutEncryptionConfiguration",
     "s3:PutBucketLifecycleConfiguration": "s3:PutLifecycleConfiguration",
     "s3:PutPublicAccessBlock": "s3:PutBucketPublicAccessBlock",
+    "s3control:GetPublicAccessBlock": "s3:GetAccountPublicAccessBlock",
     "tagging:GetResources": "tag:GetResources",
 }
 
@@ -42,6 +44,11 @@ def already_exists(error: ServiceError) -> bool:
 
 def is_throttling(code: str) -> bool:
     return bool(_THROTTLED.search(code))
+
+
+def call_name(service_model: Any, operation: str) -> str:
+    """Name a call by the prefix of its service's actions. S3 Control signs as S3, and has calls of the same names."""
+    return f"{'s3control' if service_model.service_name == 's3control' else service_model.signing_name}:{operation}"
 
 
 def iam_action(call: str) -> str:

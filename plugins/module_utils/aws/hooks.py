@@ -8,7 +8,7 @@ from typing import Any
 
 from ..core.client_settings import ClientSettings
 from ..core.documents import Doc, dig
-from .errors import iam_action
+from .errors import call_name, iam_action
 
 _READS = ("Describe", "Get", "Head", "List", "Simulate")
 _SENT = "rosette_sent"
@@ -18,7 +18,7 @@ def check_calls(events: Any, settings: ClientSettings, on_call: Callable[[str, D
     """Before each call is built, refuse it unless it may be sent, and tell `on_call` its action and parameters."""
 
     def check(model: Any, params: Doc, **_: Any) -> None:
-        action = iam_action(f"{model.service_model.signing_name}:{model.name}")
+        action = iam_action(call_name(model.service_model, model.name))
         if not model.name.startswith(_READS):
             settings.allow_write(action)
         if on_call:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -25,6 +26,11 @@ def role_name(arn: str) -> str:
 
 def role_path(arn: str) -> str:
     return arn.split(":role", 1)[-1].removesuffix(role_name(arn))
+
+
+def _covering(principal: str) -> set[str]:
+    """Return what a trust policy may name to let this principal in. A role is also let in by its whole account."""
+    return {principal, principal.split(":")[4], "*"} if ":role/" in principal else {principal}
 
 
 def _same_inline(wanted: Doc, live: Doc | None) -> bool:
@@ -59,6 +65,10 @@ class Role(InIam):
         """Use a role that the user gave: by ARN, or else by the name that we would have chosen."""
         self.name = role_name(arn) if arn else self.name
         self.given_arn, self.name_option, self.if_foreign = arn, option, IfForeign.REQUIRE
+
+    def is_lent(self, document: Doc) -> bool:
+        """Tell whether what `Run.ensure` returned is a role that exists and that we do not manage."""
+        return "RoleId" in document and (self.if_foreign is IfForeign.REQUIRE or not self.owns(document))
 
     def read(self) -> Doc | None:
         found = self.aws.find("iam", "get_role", RoleName=self.name)
@@ -95,10 +105,12 @@ class Role(InIam):
         if self.given_arn and self.given_arn != live["Arn"]:
             yield f"Its ARN in this account is {live['Arn']}: correct {self.variable(self.name_option)}."
         if self.wanted.get("trust"):
-            missing = principals(self.wanted["trust"]) - principals(live["AssumeRolePolicyDocument"])
+            trusted = principals(live["AssumeRolePolicyDocument"])
+            missing = (name for name in principals(self.wanted["trust"]) if not trusted & _covering(name))
             yield from (f"Its trust policy must allow {name}." for name in sorted(missing))
-        aws_managed = [arn for arn in self.wanted.get("policies", ()) if ":iam::aws:policy/" in arn]
-        yield from (f"Attach {arn} to it." for arn in aws_managed if arn not in live["policies"])
+        # The rosa CLI demands ROSA's own policies, in pkg/aws/policies.go. Other rights may come another way.
+        demanded = [arn for arn in self.wanted.get("policies", ()) if re.search(r":aws:policy/(.*/)?ROSA", arn)]
+        yield from (f"Attach {arn} to it." for arn in demanded if arn not in live["policies"])
 
     def remedy(self) -> str:
         return "build a new cluster with the other one"

@@ -28,6 +28,10 @@ def default_route(table: Doc) -> Doc:
     return next((route for route in table.get("Routes", ()) if route.get("DestinationCidrBlock") == ANYWHERE), {})
 
 
+def is_public(table: Doc) -> bool:
+    return any(route.get("GatewayId", "").startswith("igw-") for route in table.get("Routes", ()))
+
+
 def route_target(route: Doc) -> str | None:
     """Return the id of a route's target, or None if the route is not active."""
     targets = [

@@ -82,7 +82,8 @@ class SecurityGroup(Ec2Resource):
         return rules_of(live)
 
     def create(self, values: Doc) -> Doc:
-        params = {"GroupName": self.name, "Description": values["description"], "VpcId": values["vpc_id"]}
+        name = f"rosette-{self.name}" if self.name.startswith("sg-") else self.name  # EC2 keeps that start for ids
+        params = {"GroupName": name, "Description": values["description"], "VpcId": values["vpc_id"]}
         return {**self.launch("create_security_group", None, values, **params), **params}
 
     def update(self, live: Doc, changes: Doc) -> None:

@@ -17,7 +17,7 @@ from ..core.parallel import THREADS, Memo
 from ..core.waiting import Progress, poll_seconds, retrying, silence
 from .credential_errors import EXPIRED
 from .credentials import AwsLogin, endpoint
-from .errors import already_exists, is_throttling, request_text
+from .errors import already_exists, call_name, is_throttling, request_text
 from .gone import gone_codes
 from .hooks import check_calls
 from .lag import JustMade, write_minutes
@@ -174,7 +174,7 @@ class Aws:
             model = self._client(service, resend=True).meta
         except (exceptions.BotoCoreError, ValueError):
             return f"{service} {operation}"
-        action = f"{model.service_model.signing_name}:{model.method_to_api_mapping[operation]}"
+        action = call_name(model.service_model, model.method_to_api_mapping[operation])
         return request_text(action, params, self.region)
 
     def _client(self, service: str, resend: bool) -> Any:
@@ -192,6 +192,8 @@ class Aws:
                 except ValueError as error:
                     raise Failure(f"Cannot address AWS {service}: {error}") from None
             check_calls(client.meta.events, self._settings, self.on_call)
+            if service == "s3control":
+                client.meta.events.register("before-sign", _without_account_label)
             if resend:
                 client.meta.events.register_last("needs-retry", _resend_past_quota)
                 client.meta.events.register_first("needs-retry", _give_up_expired)
@@ -249,6 +251,11 @@ def _give_up_expired(attempts: int, operation: Any, response: Any = None, **_: A
     """End botocore's attempts with expired keys early. If it can renew them, it has by now."""
     if attempts >= 3 and response and dig(response[1], "Error.Code") in EXPIRED:
         raise exceptions.ClientError(response[1], operation.name)
+
+
+def _without_account_label(request: Any, **_: Any) -> None:
+    """Undo botocore's putting the account before the host, if that is an address. A header names the account too."""
+    request.url = re.sub(r"(?<=://)\d{12}\.(?=(\d+(\.\d+){3}|localhost)[:/])", "", request.url, count=1)
 
 
 def _give_up_unreachable(attempts: int, caught_exception: Exception | None = None, **_: Any) -> None:

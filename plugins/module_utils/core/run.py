@@ -10,6 +10,7 @@ import contextlib
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
+from functools import partial
 from typing import TypeVar
 
 from .claims import USE, Claim
@@ -63,12 +64,12 @@ class Run:
             raise Failure("\n".join(map(str, problems)))
         self.outcome.problems.extend(problems)
 
-    def report_missing(self, *missing: str) -> None:
+    def report_missing(self, *missing: Problem) -> None:
         """Report what the owner of something borrowed must add: as warnings if `tolerant`, or else as problems."""
         if self.tolerant:
-            self.warn(*missing)
+            self.warn(*map(str, missing))
         else:
-            self.refuse(*map(blocked, missing))
+            self.refuse(*missing)
 
     def note(self, change: Change) -> None:
         """List a change. A real run calls this before it makes the change, and stops if it may not."""
@@ -246,9 +247,9 @@ class Run:
                 )
             )
         else:
-            self.report_missing(
-                *(f"{resource} is borrowed, so it is not changed. {item}" for item in resource.missing(live))
-            )
+            problem = partial(resource.invalid, resource.name_option) if resource.name_option else blocked
+            texts = (f"{resource} is borrowed, so it is not changed. {item}" for item in resource.missing(live))
+            self.report_missing(*map(problem, texts))
 
     def _check(self, resource: Resource, live: Doc | None, values: Doc) -> list[Problem]:
         """Warn of what may go wrong with the values that are about to be sent, and return what will."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from ..core.documents import UNKNOWN, Doc, Options, dig, given, is_unknown, merged
 from ..core.errors import Failure, ServiceError
@@ -15,6 +15,7 @@ from ..core.waiting import retrying
 from . import cluster_fields
 from .client import Ocm, segment
 from .cluster_ref import MARK, find_cluster
+from .login import is_govcloud
 from .parts import ClusterApi, aws_lag
 from .versions import group_of, version_id
 
@@ -42,6 +43,8 @@ class Cluster(Resource):
         self.hosted = hosted
         self.creator_arn = ""
         self.dry_runs = False  # ask OCM for a dry run, which needs the roles and subnets to exist
+        self.vpc_id = ""  # of a new one
+        self.further_problems: Callable[[Doc | None, Doc], Iterable[Problem]] = lambda _live, _changes: ()
         self._live = live
         self._deleting = False
 
@@ -112,16 +115,18 @@ class Cluster(Resource):
         return merged(super().predict(None, {"base_dns_domain": changes.get("base_dns_domain")}), known)
 
     def problems(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
+        yield from (found := list(self.further_problems(live, changes)))
         if live is None:
-            yield from self._dry_run(changes)
+            yield from () if found else self._dry_run(changes)
             return
+        # The API alone needs no public subnet: rosa CLI, tests/e2e/test_rosacli_cluster.go.
         has_public_subnet = len(dig(live, "aws.subnet_ids") or ()) > len(dig(live, "nodes.availability_zones") or ())
-        if changes.get("private") is False and not has_public_subnet:
-            yield invalid("private", f"{self} has no public subnet, and its subnets are fixed, so it cannot go public.")
-        offered = dig(live, "version.available_channels")
-        if "channel" in changes and offered and changes["channel"] not in offered:
+        opens_ingress = self.wanted.get("default_ingress_listening_method") != "internal"
+        if changes.get("private") is False and opens_ingress and not has_public_subnet:
             yield invalid(
-                "channel", f"{self} cannot move to {changes['channel']}. Its version is in {', '.join(offered)}."
+                "private",
+                f"false makes the ingress public too, and {self} has no public subnet for it. To open only the API, "
+                "set `default_ingress_listening_method` to internal.",
             )
 
     def removal_problems(self, live: Doc) -> Iterable[Problem]:
@@ -161,7 +166,7 @@ class Cluster(Resource):
 
     def _creation_body(self, values: Options) -> Doc:
         """Build the create request. Empty values are left out: at creation there is nothing to clear."""
-        wanted = {key: value for key, value in values.items() if value or key == "private"}
+        wanted = {key: value for key, value in values.items() if value or key in ("private", "total_min_replicas")}
         properties = {**wanted.pop("properties", {}), "rosa_creator_arn": self.creator_arn, MARK: self.name}
         subnets = [*wanted.get("private_subnet_ids", ()), *wanted.get("public_subnet_ids", ())]
         version = self._version(values)
@@ -258,10 +263,12 @@ class AutoNode(_Switch):
         return self.api.find("") or {}
 
     def problems(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
-        if changes.get("enable_autonode") is False:
+        if changes.get("enable_autonode") and is_govcloud(self.api.cluster.region):  # rosa CLI, cmd/edit/cluster/cmd.go
+            yield invalid("enable_autonode", "cannot be true in GovCloud, which has no AutoNode.")
+        elif changes.get("enable_autonode") is False:  # rhcs provider, provider/clusterrosa/hcp/resource.go
             yield invalid(
                 "enable_autonode",
-                "OCM cannot switch AutoNode off again. Set it to true. Only a new cluster can be without it.",
+                "cannot be false, since OCM cannot switch AutoNode off again. Only a new cluster can be without it.",
             )
         elif live is not None and not self.values(live)["enable_autonode"]:
             if not changes.get("enable_autonode"):

@@ -5,6 +5,8 @@ from __future__ import annotations
 from ..core.documents import Doc, Options
 from ..core.fields import Field, contained, ignored, same_items
 from ..core.impacts import NO_IMPACT, REPLACES_NODES, allowing, open_at
+from ..core.limits import Limit
+from . import cluster_limits as limit
 from .versions import group_of, minor_order
 
 PRIVATE = True
@@ -52,7 +54,12 @@ def _at_creation(option: str, path: str) -> Field:
 
 def _groups(role: str) -> Field:
     option = f"additional_{role}_security_group_ids"
-    return Field(f"aws_{option}", f"aws.{option}", same=same_items, fixed=True)
+    return Field(f"aws_{option}", f"aws.{option}", same=same_items, fixed=True, limits=(limit.security_groups,))
+
+
+def _tags(*, limits: tuple[Limit, ...] = (), cautions: tuple[Limit, ...]) -> Field:
+    reason = "OCM cannot retag a cluster, so only our own AWS resources get new tags."
+    return Field("tags", "aws.tags", same=contained, fixed=True, warn_reason=reason, limits=limits, cautions=cautions)
 
 
 def _registry(name: str) -> Field:
@@ -75,8 +82,8 @@ _COMMON = (
     _at_creation("availability_zones", "nodes.availability_zones"),
     Field("machine_cidr", "network.machine_cidr", fixed=True),
     *(Field(option, f"network.{option}", fixed=True, default=default) for option, default in NETWORK.items()),
-    Field("http_proxy", "proxy.http_proxy", impact=REPLACES_NODES),
-    Field("https_proxy", "proxy.https_proxy", impact=REPLACES_NODES),
+    Field("http_proxy", "proxy.http_proxy", impact=REPLACES_NODES, limits=(limit.proxy_url,)),
+    Field("https_proxy", "proxy.https_proxy", impact=REPLACES_NODES, limits=(limit.proxy_url,)),
     Field(
         "no_proxy",
         "proxy.no_proxy",
@@ -93,7 +100,7 @@ _COMMON = (
     Field("oidc_config_id", "aws.sts.oidc_config.id", fixed=True),
     Field("trust_policy_external_id", "aws.sts.external_id", fixed=True),
     _groups("compute"),
-    Field("shared_vpc.route53_role_arn", "aws.private_hosted_zone_role_arn", fixed=True),
+    Field("shared_vpc.route53_role_arn", "aws.private_hosted_zone_role_arn", fixed=True, limits=(limit.ROLE,)),
     Field("shared_vpc.ingress_private_hosted_zone_id", "aws.private_hosted_zone_id", fixed=True),
     Field("default_instance_type", "nodes.compute_machine_type.id", same=ignored, default=INSTANCE_TYPE),
     _at_creation("default_disk_size", "nodes.compute_root_volume.aws.size"),
@@ -102,13 +109,7 @@ _COMMON = (
     _at_creation("total_max_replicas", "nodes.autoscale_compute.max_replicas"),
     Field("admin_credentials", "htpasswd.users.items", same=ignored, secret=True, encode=lambda user: [user]),
     Field("properties", same=contained, impact=NO_IMPACT),
-    Field(
-        "tags",
-        "aws.tags",
-        same=contained,
-        fixed=True,
-        warn_reason="OCM cannot retag a cluster, so only our own AWS resources get new tags.",
-    ),
+    Field("aws_billing_account_id", "aws.billing_account_id", impact=NO_IMPACT),
 )
 
 # What `prune_settings` puts back. OCM fills in the platform's allowlist itself, so nothing clears that.
@@ -125,6 +126,7 @@ DEFAULTS: Doc = {
 
 HOSTED = (
     *_COMMON,
+    _tags(limits=(limit.ascii_tags,), cautions=(limit.few_tags,)),
     _private(fixed=False),
     Field(
         "default_ingress_listening_method",
@@ -133,7 +135,6 @@ HOSTED = (
         encode=lambda at: [{"default": True, "listening": at}],
         decode=lambda _: None,
     ),
-    Field("aws_billing_account_id", "aws.billing_account_id", impact=NO_IMPACT),
     Field("etcd_kms_key_arn", "aws.etcd_encryption.kms_key_arn", fixed=True),
     Field(
         "zero_egress",
@@ -145,9 +146,17 @@ HOSTED = (
     Field("no_cni", "network.type", fixed=True, encode=lambda on: "Other", decode=lambda kind: kind == "Other"),
     Field("external_auth_providers_enabled", "external_auth_config.enabled", fixed=True),
     Field("cloudwatch_audit_logging_role_arn", "aws.audit_log.role_arn", impact=NO_IMPACT),
-    Field("aws_additional_allowed_principals", "aws.additional_allowed_principals", same=same_items, impact=allowing),
-    Field("termination_handler_queue_url", "aws.termination_handler_queue_url", impact=NO_IMPACT),
-    Field("shared_vpc.vpc_endpoint_role_arn", "aws.vpc_endpoint_role_arn", fixed=True),
+    Field(
+        "aws_additional_allowed_principals",
+        "aws.additional_allowed_principals",
+        same=same_items,
+        impact=allowing,
+        limits=(limit.PRINCIPAL,),
+    ),
+    Field(
+        "termination_handler_queue_url", "aws.termination_handler_queue_url", impact=NO_IMPACT, limits=(limit.QUEUE,)
+    ),
+    Field("shared_vpc.vpc_endpoint_role_arn", "aws.vpc_endpoint_role_arn", fixed=True, limits=(limit.ROLE,)),
     Field(
         "shared_vpc.internal_communication_private_hosted_zone_id",
         "aws.hcp_internal_communication_hosted_zone_id",
@@ -164,12 +173,19 @@ HOSTED = (
         ],
         impact=REPLACES_NODES,
     ),
-    Field("registry_config.additional_trusted_ca", write_only=True, redacted=True, impact=REPLACES_NODES),
+    Field(
+        "registry_config.additional_trusted_ca",
+        write_only=True,
+        redacted=True,
+        impact=REPLACES_NODES,
+        limits=(limit.registry_certificates,),
+    ),
     Field("registry_config.platform_allowlist_id", "registry_config.platform_allowlist.id", impact=REPLACES_NODES),
 )
 
 CLASSIC = (
     *_COMMON,
+    _tags(cautions=(limit.ascii_tags,)),
     _private(fixed=True),
     Field("controlplane_role_arn", "aws.sts.instance_iam_roles.master_role_arn", fixed=True),
     _groups("infra"),

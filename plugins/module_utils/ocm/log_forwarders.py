@@ -5,11 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ..core.documents import Doc, Options
+from ..core.errors import ServiceError
 from ..core.fields import Field, same_items
 from ..core.impacts import NO_IMPACT, Impacts
 from ..core.names import near
 from ..core.problems import Problem
+from .login import is_govcloud
 from .parts import ClusterApi, Part
+
+# What an OCM without them may answer when asked for their list. FedRAMP's has none.
+NO_FORWARDERS = (400, 403, 404, 405, 501)
 
 DESTINATIONS = {
     "s3": (
@@ -50,7 +55,18 @@ class LogForwarder(Part):
     def name_of(cls, item: Doc) -> str:
         return "s3" if item.get("s3") else "cloudwatch"
 
+    def read(self) -> Doc | None:
+        try:
+            return super().read()
+        except ServiceError as error:
+            if is_govcloud(self.api.cluster.region) and error.status in NO_FORWARDERS:
+                return None
+            raise
+
     def problems(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
+        if live is None and is_govcloud(self.api.cluster.region):  # rosa CLI, cmd/create/logforwarder/cmd.go
+            yield self.invalid("destination", f"GovCloud has no log forwarding, so none can go to {self.name}.")
+            return
         now = self.with_live(live or {}, changes)
         required = [field.option for field in DESTINATIONS[self.name] if field.option != "bucket_prefix"]
         yield from (self.invalid(option, f"{self} needs it.") for option in required if not now.get(option))

@@ -11,9 +11,11 @@ from ..core.limits import Limit, between, each, matches
 from ..core.quoting import shown
 from ..ocm.versions import VERSION
 
-_TAG_TEXT = re.compile(r"[\w .:/=+@-]+")
-_RESERVED_TAGS = ("aws:", "rosette:", "red-hat-", "kubernetes.io/cluster/", "api.openshift.com/")
-_MAX_TAGS = 25  # with ROSA's own and ours, 50 is AWS's limit
+_TAG_TEXT = re.compile(r"[\w .:/=+@-]+")  # rosa CLI, pkg/aws/helpers.go
+# AWS's, ours, and those that OCM sets itself.
+_RESERVED_TAGS = ("aws:", "rosette:", "kubernetes.io/cluster/", "api.openshift.com/")
+_RESERVED_KEYS = ("Name", "red-hat-managed", "red-hat-clustertype")
+_MAX_TAGS = 25  # HyperShift, api/hypershift/v1beta1/aws.go: OpenShift keeps the other half of AWS's 50
 
 
 def arn(service: str, resource: str) -> Limit:
@@ -55,13 +57,14 @@ def version(text: str) -> Iterator[str]:
 
 def aws_tags(tags: Mapping[str, Any]) -> Iterator[str]:
     if len(tags) > _MAX_TAGS:
-        yield f"at most {_MAX_TAGS} are allowed."
+        yield f"at most {_MAX_TAGS} are allowed, not {len(tags)}."
     for key, value in tags.items():
         is_text = isinstance(value, str) and _TAG_TEXT.fullmatch(key) and _TAG_TEXT.fullmatch(value)
-        if key.lower().startswith(_RESERVED_TAGS) or key == "Name":
+        if key.lower().startswith(_RESERVED_TAGS) or key in _RESERVED_KEYS:
             yield f"the key {shown(key)} is reserved."
         elif not (is_text and len(key) <= 128 and len(value) <= 256):
-            yield f"{shown(key)} and its value must be text of letters, digits, spaces and _.:/=+-@, and not empty."
+            wanted = "text of letters, digits, spaces and _.:/=+-@, and not empty"
+            yield f"{shown(key)} and its value, {shown(value)}, must be {wanted}, of up to 128 and 256 characters."
 
 
 ACCOUNT_ID = matches(r"\d{12}", "12 digits, in quotes")

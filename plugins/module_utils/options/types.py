@@ -1147,6 +1147,7 @@ if TYPE_CHECKING:
         machine_cidr: ReadOnly[str | None]
         service_cidr: ReadOnly[str | None]
         pod_cidr: ReadOnly[str | None]
+        aws_billing_account_id: ReadOnly[str | None]
         properties: ReadOnly[dict[str, Any] | None]
         fips: ReadOnly[bool | None]
         etcd_encryption: ReadOnly[bool | None]

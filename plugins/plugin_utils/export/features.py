@@ -16,7 +16,7 @@ from ...module_utils.core.errors import Failure, ServiceError
 from ...module_utils.core.parallel import each
 from ...module_utils.gitops.progress_record import ACM, GITOPS
 from ...module_utils.ocm.cluster import AutoNode
-from ...module_utils.ocm.log_forwarders import LogForwarder
+from ...module_utils.ocm.log_forwarders import NO_FORWARDERS, LogForwarder
 from ...module_utils.operations import naming
 from ...module_utils.operations.cluster.log_destination import log_principal
 from ...module_utils.operations.iam.workload_roles import INLINE_POLICY, WORKLOADS
@@ -110,7 +110,13 @@ def _cluster_roles(reading: Reading, roles: dict[str, Doc]) -> None:
 
 def _logs(reading: Reading, own_role: Doc | None) -> None:
     api, known = reading.api, specs()
-    forwarders = {LogForwarder.name_of(item): item for item in api.items(LogForwarder.collection)}
+    try:
+        forwarders = {LogForwarder.name_of(item): item for item in api.items(LogForwarder.collection)}
+    except ServiceError as error:
+        if error.status not in NO_FORWARDERS:
+            raise
+        reading.draft.notes.append(f"Any log forwarders are left out, since OCM does not list them: {error}")
+        return
     if not forwarders:
         return
     found: Doc = {"s3_enabled": "s3" in forwarders, "cloudwatch_enabled": "cloudwatch" in forwarders or None}

@@ -99,6 +99,8 @@ def log_forwarders(context: RosaContext) -> Doc:
 
 def forwarder_variable(problem: Problem) -> Problem:
     match problem.path:
+        case ("log_forwarders", _, "destination"):
+            return replace(problem, path=("enable_control_plane_log_forwarding",))
         case ("log_forwarders", destination, option):
             return replace(problem, path=(f"control_plane_log_{destination}_{option}",))
     return problem

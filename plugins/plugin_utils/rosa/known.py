@@ -45,6 +45,7 @@ def known_of(context: RosaContext) -> Known:
         not_ready=_NOT_READY if cluster and not steps["cluster"]["_is_ready"] else "",
         work_pending=context.upstream_has_work,
         network=steps["network"] if dig(steps, "network.vpc_id") else None,
+        shares_vpc=bool(context.options["shared_vpc"]),
         makes_file_system=bool(dig(steps, "efs._is_new")),
         opens_api=dig(steps, "bastion.instance_id") == UNKNOWN or bool(dig(steps, "api_access.security_group_id")),
         oidc_config_id=found.get("live_oidc_config_id"),

@@ -23,7 +23,7 @@ from ...module_utils.options.rules.cluster import classic_ingress_problems
 from ...module_utils.options.rules.iam import NO_CONFIG_TO_BORROW
 from ...module_utils.options.rules.identity import ADMIN_PROVIDER
 from ...module_utils.options.rules.logs import principal_problems
-from ...module_utils.options.rules.network import overlap_problems
+from ...module_utils.options.rules.network import overlap_problems, reserved_problems
 from ...module_utils.options.tables.identity import members_of
 from ..variables.playbook_tables import WAVES
 from ..variables.roles import ROSA_VARIABLES
@@ -75,7 +75,10 @@ def oauth_settings(options: RosaVariables) -> list[str]:
 def _across_modules(options: RosaVariables) -> Iterator[Problem]:
     if not options["machine_cidr"]:
         ranges = {name: options[name] for name in ("vpc_cidr", "service_cidr", "pod_cidr")}
-        yield from overlap_problems(ranges, hosted=is_hosted(options))
+        yield from overlap_problems(ranges)
+        if not options["private_subnet_ids"]:  # role network may run without role cluster, which judges the others
+            own = {"vpc_cidr": options["vpc_cidr"]}
+            yield from reserved_problems(own, hosted=is_hosted(options), no_cni=options["no_cni"])
     if not options["adopt"]:  # another tool's cluster brings its own config, and may be private without PrivateLink
         if options["create_oidc"] is False and not options["oidc_config_id"]:
             yield NO_CONFIG_TO_BORROW

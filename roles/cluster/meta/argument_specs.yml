@@ -46,8 +46,8 @@ argument_specs:
         description: 10.128.0.0/14 at creation if not given. Fixed at creation.
         type: str
       rosa_aws_billing_account_id:
-        description: The account that pays for ROSA. The caller's at creation if not given.
-          HCP only.
+        description: The account that pays for ROSA. If not given, the caller's for a new HCP
+          cluster outside GovCloud.
         type: str
       rosa_properties:
         description: OCM properties to add to the cluster.

@@ -18,6 +18,7 @@ from sandbox.aws.rules import (
     quotas,
     repeats,
     s3,
+    security_groups,
     tagging,
     visibility,
 )
@@ -42,6 +43,7 @@ __all__ = [
     "repeats",
     "rules_for",
     "s3",
+    "security_groups",
     "tagging",
     "visibility",
 ]

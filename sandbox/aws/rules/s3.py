@@ -1,5 +1,6 @@
 """S3: where a bucket may be made, what it starts with, and whose it is."""
 
+import re
 from typing import Any
 
 from moto.s3.models import s3_backends
@@ -34,6 +35,14 @@ def owner_is_as_expected(call: Call) -> None:
 @check("s3", "PutBucketPolicy")
 def policy_is_valid(call: Call) -> None:
     check_policy(call, call.message.http.get_data(as_text=True), "MalformedPolicy")
+
+
+@check("s3", "PutBucketPolicy")
+def account_allows_a_public_policy(call: Call) -> None:
+    blocks = call.backend("s3control").public_access_block
+    is_public = re.search(r'"Principal":\s*"\*"', call.message.http.get_data(as_text=True))
+    if is_public and blocks and blocks.block_public_policy == "true":
+        raise Refused("AccessDenied", "Public policies are blocked by the BlockPublicPolicy setting", 403)
 
 
 @rule("s3", "CreateBucket")

@@ -94,6 +94,7 @@ CLASSIC_BUILT = Scene(
     [
         Sent("hosted_control_plane", False, CLUSTER, "[hypershift, multi_az]", [None, True]),
         _role("controlplane", "instance_iam_roles.master_role_arn"),
+        Sent("aws_billing_account_id", "210987654321", CLUSTER, "aws.billing_account_id"),
         Sent("managed_oidc", False, "POST .*/oidc_configs", "managed"),
         Sent("channel", "stable-4.21", CLUSTER, "channel"),
         Sent("etcd_encryption", True, CLUSTER, "etcd_encryption"),

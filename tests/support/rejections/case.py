@@ -31,6 +31,11 @@ HCP = Cluster("hosted", _PUBLIC)
 CLASSIC = Cluster("classic", {**_PUBLIC, "hosted_control_plane": False}, zones=3)
 NEW_HCP, NEW_CLASSIC = HCP.new, CLASSIC.new
 
+CLI_E2E = "rosa CLI, tests/e2e/test_rosacli_cluster.go"
+CLI_CREATE = "rosa CLI, cmd/create/cluster"
+RHCS_CREATE = "rhcs provider, tests/e2e/negative_day_one_test.go"
+RHCS_EDIT = "rhcs provider, tests/e2e/cluster_edit_test.go"
+
 
 @dataclass(frozen=True)
 class Request:
@@ -61,3 +66,18 @@ class Case:
     request: Request | None  # None only if it is AWS that rejects, or no request to OCM can say it
     hides: str = ""  # a secret that the message must not hold
     step: str = "cluster"  # only this step of `site` is planned, with those that it needs
+
+
+def sent(title, source, on, variable, value, path, reason, *, says=None, wire=None, beside=None, body=None, **more):
+    """A row in which one variable goes to one `path` of a cluster's creation or edit, as `wire` if that differs.
+
+    `beside` has further variables, and `body` further fields.
+    """
+    name, *inner = variable.split(".")
+    written = value
+    for key in reversed(inner):
+        written = {key: written}
+    if says is None:
+        says = value[-1] if isinstance(value, list) else value if callable(value) else str(value)
+    request = (create if on.is_new else edit)({**(body or {}), path: value if wire is None else wire}, reason)
+    return Case(title, source, on, {**(beside or {}), name: written}, variable, says, request, **more)

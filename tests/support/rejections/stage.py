@@ -36,7 +36,7 @@ class Stage:
             name, own = _NEW_NAME, {**own, "multi_az": cluster.zones > 1}
         else:
             name, own = cluster.name, self._built(cluster)["variables"]
-        self.box.log.clear()
+        self._serve(own)
         return plan_steps({**own, **self.filled(variables)}, steps, host=name)
 
     def send(self, cluster, request):
@@ -52,12 +52,16 @@ class Stage:
         headers = {"Authorization": f"Bearer {self.box.ocm.access_token()}"}
         return self.box.ocm.app.test_client().open(url, method=method, json=body, query_string=query, headers=headers)
 
+    def _serve(self, variables):
+        self.box.ocm.settings.fedramp = variables["region"].startswith("us-gov-")
+        self.box.log.clear()
+
     def _built(self, cluster):
         def build():
             variables = {**self.subnets(cluster.zones), **self.filled(cluster.variables)}
             if variables.get("private"):
                 del variables["public_subnet_ids"]
-            self.box.log.clear()
+            self._serve(variables)
             cluster_id = site(variables, host=cluster.name).outputs["cluster_id"]
             *_, request = (item.body for item in self.box.log.writes() if item.path.endswith("/v1/clusters"))
             return {"variables": variables, "request": request, "href": f"/api/clusters_mgmt/v1/clusters/{cluster_id}"}

@@ -30,19 +30,22 @@ def check_new_cluster(context: Context, options: NewCluster, *, hosted: bool) ->
 
 
 def check_billing(context: Context, given_account: str | None, *, hosted: bool) -> None:
-    if not hosted or context.aws.caller.partition != "aws":  # GovCloud is billed by contract
+    is_commercial = context.aws.caller.partition == "aws"
+    if not (given_account or (hosted and is_commercial)):  # the others are sent one only if it is given
         return
     account = given_account or context.aws.caller.account
     with context.unchecked_if_denied("the billing account"):
         linked = billing_accounts(context.ocm)
         if account not in linked:
-            context.run.refuse(
-                invalid(
-                    "aws_billing_account_id",
-                    f"{account} is not linked to the Red Hat organisation (linked: {', '.join(linked) or 'none'}). "
-                    "Enable ROSA in that account's AWS console and link it, or name a linked account.",
-                )
+            problem = invalid(
+                "aws_billing_account_id",
+                f"{account} is not linked to the Red Hat organisation (linked: {', '.join(linked) or 'none'}). "
+                "Enable ROSA in that account's AWS console and link it, or name a linked account.",
             )
+            if is_commercial:  # rhcs provider, tests/e2e/negative_day_one_test.go
+                context.run.refuse(problem)
+            else:
+                context.run.warn(str(problem))
 
 
 def check_vcpus(context: Context, nodes: list[tuple[str, int]], *, classic_zones: int = 0) -> None:

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from ...aws.vpc import summary
 from ...context import Context
 from ...core.documents import Doc, dig, first_given
 from ...core.errors import Failure
-from ...core.problems import invalid
+from ...core.problems import Problem, invalid
 from ...ocm import cluster_fields
 from ...ocm.cluster import Cluster, TerminationProtection
 from ...ocm.cluster_ref import ClusterRef
 from ...ocm.login import is_govcloud
 from ...ocm.versions import group_of, is_ahead, minor_of, minor_order, satisfies
 from ...options.rules.cluster import classic_ingress_problems
-from ...options.rules.network import overlap_problems
 from ...options.types import AnyCluster, Deletion, Encryption
 from ..connect import PartMemory, api_of
 from ..network import existing_network
@@ -30,6 +33,8 @@ _NEEDED = (
     "operator_role_prefix",
     "private_subnet_ids",
 )
+_INGRESS = "default_ingress_listening_method"
+_MOST_NODES = {True: 500, False: 249}
 
 
 def implied(options: Encryption, region: str | None, live: Doc | None) -> Doc:
@@ -52,6 +57,7 @@ def start(context: Context, options: AnyCluster, *, hosted: bool) -> tuple[Clust
     wanted |= _at_creation(context, options, hosted) if live is None else _on_live(context, options, live)
     cluster = Cluster(context.ocm, name, live, wanted, hosted=hosted)
     cluster.creator_arn = context.aws.caller.arn
+    cluster.vpc_id, cluster.further_problems = wanted.get("vpc_id", ""), partial(_request_problems, context, cluster)
     cluster.follow(options, context.aws.caller.account)
     cluster.dry_runs = run.planning and not pending and not run.outcome.problems
     cluster.minutes, cluster.waits = options["create_timeout"], False
@@ -82,6 +88,12 @@ def remove(context: Context, options: Deletion, live: Doc | None) -> None:
     context.run.remove(cluster)
 
 
+def _request_problems(context: Context, cluster: Cluster, live: Doc | None, changes: Doc) -> Iterable[Problem]:
+    from . import request_checks
+
+    return request_checks.problems(context, cluster, live, changes)
+
+
 def _at_creation(context: Context, options: AnyCluster, hosted: bool) -> Doc:
     run = context.run
     needed = [*_NEEDED, *(() if hosted else ("controlplane_role_arn",))]
@@ -91,45 +103,55 @@ def _at_creation(context: Context, options: AnyCluster, hosted: bool) -> Doc:
     network = existing_network.planned(context, options["private_subnet_ids"]) or _network(context, options)
     zones, private = network["availability_zones"], first_given(options["private"], cluster_fields.PRIVATE)
     public = (options["public_subnet_ids"] or []) if wants_public(options) else []
-    if wants_public(options) and not public:
-        run.refuse(
-            invalid(
-                "private",
-                "a public API or ingress needs a public subnet. Give `public_subnet_ids`, or keep both private.",
-            )
-        )
-    if not hosted and (len(zones) not in (1, 3) or len(public) not in (0, len(zones))):
-        run.refuse(
-            invalid(
-                "private_subnet_ids", "Classic needs one zone or three, and if it is public, a public subnet in each."
-            )
-        )
     machine_cidr = options["machine_cidr"] or network["vpc_cidr"]
-    written = {"service_cidr": options["service_cidr"], "pod_cidr": options["pod_cidr"]}
-    ranges = {option: text or str(cluster_fields.NETWORK[option]) for option, text in written.items()}
-    run.refuse(*overlap_problems({"machine_cidr": machine_cidr, **ranges}, hosted=hosted))
+    size = default_size(options, len(zones))
+    totals = {f"total_{key}": count * len(zones) for key, count in size.items()}
+    run.refuse(*_placement_problems(options, network, public, hosted), *_size_problems(size, len(zones), hosted))
     run.refuse(*(() if hosted else classic_ingress_problems(options)))
-    totals = {f"total_{key}": count * len(zones) for key, count in default_size(options, len(zones)).items()}
-    if min(totals.values()) < 2:
-        run.refuse(
-            invalid(
-                next(iter(totals)).replace("total_", "default_"),
-                "a cluster needs at least 2 nodes in all its zones together.",
-            )
-        )
+    if hosted and totals.get("total_max_replicas") == 1:
+        run.warn("`default_max_replicas`: 1 is fewer than the 2 nodes that the cluster's own workloads need.")
     check_instance_type(
         context, ("default_instance_type",), options["default_instance_type"] or cluster_fields.INSTANCE_TYPE, zones
     )
     return {
         **totals,
+        "vpc_id": network["vpc_id"],
         "availability_zones": zones,
         "machine_cidr": machine_cidr,
         "public_subnet_ids": public,
         "default_ingress_listening_method": options["default_ingress_listening_method"]
         or cluster_fields.listening(private),
         "aws_billing_account_id": options["aws_billing_account_id"]
-        or (None if is_govcloud(context.aws.region) else context.aws.caller.account),
+        or (context.aws.caller.account if hosted and not is_govcloud(context.aws.region) else None),
     }
+
+
+def _placement_problems(options: AnyCluster, network: Doc, public: list[str], hosted: bool) -> Iterator[Problem]:
+    # rosa CLI, pkg/ocm/helpers.go
+    zones = network["availability_zones"]
+    if wants_public(options) and not public:
+        option, value = ("private", "false") if options["private"] is False else (_INGRESS, "external")
+        yield invalid(
+            option, f"{value} needs a public subnet. Give `public_subnet_ids`, or keep API and ingress private."
+        )
+    elif not hosted and len(zones) not in (1, 3):
+        option = "private_subnet_ids" if network.get("network_type", "existing") == "existing" else "availability_zones"
+        yield invalid(option, f"Classic needs one zone or three, not {len(zones)}: {', '.join(network[option])}.")
+    elif not hosted and len(public) not in (0, len(zones)):
+        yield invalid("public_subnet_ids", f"Classic needs one in each of {', '.join(zones)}, not {', '.join(public)}.")
+
+
+def _size_problems(size: Doc, zones: int, hosted: bool) -> Iterator[Problem]:
+    # rosa CLI, pkg/machinepool/helper.go. Only HCP's autoscaling may start lower.
+    least, most = next(iter(size)), list(size)[-1]
+    if size[least] * zones < 2 and not (hosted and least == "min_replicas"):
+        yield invalid(
+            f"default_{least}", f"a cluster needs at least 2 nodes in all its zones, not {size[least] * zones}."
+        )
+    if size[most] * zones > (limit := _MOST_NODES[hosted]):
+        yield invalid(
+            f"default_{most}", f"{size[most]} in each zone is more than the {limit} nodes that a cluster takes."
+        )
 
 
 def _network(context: Context, options: AnyCluster) -> Doc:
@@ -138,7 +160,7 @@ def _network(context: Context, options: AnyCluster) -> Doc:
         context.aws, options["private_subnet_ids"], options["public_subnet_ids"]
     )
     cidr = existing_network.block_holding(context.aws, private[0])[1]
-    return {"availability_zones": [subnet["AvailabilityZone"] for subnet in private], "vpc_cidr": cidr}
+    return existing_network.described("existing", cidr, list(map(summary, private)), [])
 
 
 def _on_live(context: Context, options: AnyCluster, live: Doc) -> Doc:

@@ -40,11 +40,12 @@ def kinds(options: Kind) -> list[str]:
 
 
 def present(context: Context, options: AccountRolesOptions) -> Doc:
-    options = _on_live_path(context, options)
+    written_path, options = options["iam_path"], _on_live_path(context, options)
     hosted, run = naming.is_hosted(options), context.run
     policies = Policies(context.ocm, context.aws.caller.partition)
     minor = minor_of(options["openshift_version"] or installable(context.ocm, None, "stable", None, hosted=hosted))
     roles, own_policies = [], []
+    registry_reads = f"arn:{policies.partition}:iam::aws:policy/AmazonEC2ContainerRegistryReadOnly"
     for kind in kinds(options):
         role_type = ROLES[kind][0]
         tags = {
@@ -59,7 +60,7 @@ def present(context: Context, options: AccountRolesOptions) -> Doc:
             own_policies.append(_policy(context, options, kind, {"document": document, "tags": tags}))
             attached.append(own_policies[-1].arn)
         if kind == "worker" and options["zero_egress"]:
-            attached.append(f"arn:{policies.partition}:iam::aws:policy/AmazonEC2ContainerRegistryReadOnly")
+            attached.append(registry_reads)
         external_id = options["trust_policy_external_id"] if kind in ("installer", "support") else None
         wanted = {
             "iam_path": options["iam_path"],
@@ -74,6 +75,14 @@ def present(context: Context, options: AccountRolesOptions) -> Doc:
     keep_boundary(context, roles)
     run.ensure_all(own_policies)  # before the roles' version tags, which say that the policies are current
     *live, _linked = run.ensure_all([*roles, LoadBalancingRole(context.aws)])
+    found = zip(kinds(options), roles, live, strict=True)
+    borrowed = {kind: document for kind, role, document in found if role.is_lent(document)}
+    if options["zero_egress"] and "worker" in borrowed and registry_reads not in borrowed["worker"]["policies"]:
+        run.warn(f"`zero_egress`: nodes pull images from ECR. Attach {registry_reads} to {borrowed['worker']['Arn']}.")
+    if borrowed and context.from_inventory and context.known.live is None:
+        from .borrowed_roles import account_problems
+
+        run.refuse(*account_problems(options, borrowed, minor, written_path))
     return {
         "role_arns": {kind: role["Arn"] for kind, role in zip(kinds(options), live, strict=True)},
         "iam_path": role_path(live[0]["Arn"]),

@@ -35,7 +35,7 @@ def present(context: Context, options: OidcOptions) -> Doc:
     known = given or own or context.record.get(CONCERN).get("id")
     wanted: Doc = {"managed_oidc": options["managed_oidc"]}
     if options["managed_oidc"] is False and not given:
-        if options["trust_policy_external_id"] and not known:
+        if options["trust_policy_external_id"] and not known:  # OCM's OpenAPI document has no such field
             context.run.refuse(
                 invalid(
                     "managed_oidc",

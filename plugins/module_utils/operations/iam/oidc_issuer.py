@@ -4,18 +4,38 @@ from __future__ import annotations
 
 import base64
 import hashlib
+from collections.abc import Iterable
 
 from ...aws.bucket import NO_PUBLIC_ACCESS, Bucket, JsonObject
 from ...aws.policy import allow, document
+from ...aws.public_access import blocks_on_public_policies
 from ...aws.secret import Secret
 from ...context import Context
 from ...core.documents import UNKNOWN, Doc
 from ...core.errors import MissingLibrary
 from ...core.fields import Deferred
+from ...core.problems import Problem, invalid
 from .. import naming
 from .rosa_iam import RED_HAT_MANAGED
 
 _KEY_BITS = 4096
+
+
+class _PublicBucket(Bucket):
+    def __init__(self, context: Context, wanted: Doc) -> None:
+        super().__init__(context.owner, _bucket_name(context), "oidc-issuer", wanted)
+        self.context = context
+
+    def problems(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
+        yield from super().problems(live, changes)
+        if "policy" in changes:
+            with self.context.unchecked_if_denied("the account's Block Public Access"):
+                if blocks := blocks_on_public_policies(self.aws):
+                    yield invalid(
+                        "managed_oidc",
+                        f"false needs a bucket that anyone can read, and the account has {' and '.join(blocks)} on "
+                        "for all of S3. Use a managed config, or turn that off.",
+                    )
 
 
 def present(context: Context) -> Doc:
@@ -36,7 +56,9 @@ def present(context: Context) -> Doc:
         "s3:GetObject", f"arn:{aws.caller.partition}:s3:::{name}/*", Principal="*", Sid="AllowReadPublicAccess"
     )
     access = {**NO_PUBLIC_ACCESS, "BlockPublicPolicy": False, "RestrictPublicBuckets": False}
-    run.ensure(_bucket(context, {"public_access": access, "policy": document(public_read), "tags": RED_HAT_MANAGED}))
+    run.ensure(
+        _PublicBucket(context, {"public_access": access, "policy": document(public_read), "tags": RED_HAT_MANAGED})
+    )
     run.ensure(JsonObject(aws, name, ".well-known/openid-configuration", {"content": _discovery(url)}))
     keys = JsonObject(aws, name, "keys.json", {})
     if keys.read() is None or stored["version"] == UNKNOWN:  # only then is the private key read
@@ -46,7 +68,7 @@ def present(context: Context) -> Doc:
 
 
 def absent(context: Context) -> None:
-    context.run.remove_all([_bucket(context, {}), _secret(context, {})])
+    context.run.remove_all([_PublicBucket(context, {}), _secret(context, {})])
 
 
 def key_set(private_key: str) -> Doc:
@@ -93,10 +115,6 @@ def _base64(data: bytes) -> str:
 
 def _bucket_name(context: Context) -> str:
     return naming.bucket_name(context.aws, context.owner.cluster, "oidc")
-
-
-def _bucket(context: Context, wanted: Doc) -> Bucket:
-    return Bucket(context.owner, _bucket_name(context), "oidc-issuer", wanted)
 
 
 def _secret(context: Context, wanted: Doc) -> Secret:

@@ -57,6 +57,11 @@ def present(context: Context, options: OperatorRolesOptions) -> Doc:
     keep_boundary(context, roles)
     context.run.ensure_all(own_policies)
     live = context.run.ensure_all(roles)
+    borrowed = {role: document for role, document in zip(roles, live, strict=True) if role.is_lent(document)}
+    if borrowed and context.from_inventory and context.known.live is None:
+        from .borrowed_roles import operator_problems
+
+        context.run.refuse(*operator_problems(borrowed, options["iam_path"] or "/"))
     arns = {operator.key: role["Arn"] for operator, role in zip(wanted_operators, live, strict=True)}
     return {"operator_role_prefix": naming.operator_prefix(options), "role_arns": arns}
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
 from functools import partial
 
 from ...aws.managed_policy import ManagedPolicy
@@ -54,6 +55,13 @@ def with_external_id(trust: Doc, external_id: str | None) -> Doc:
 def external_id_of(trust: Options) -> str | None:
     ids = [item for statement in listed(trust.get("Statement")) for item in listed(dig(statement, _EXTERNAL_ID))]
     return ids[0] if ids else None
+
+
+def external_ids_of(trust: Options) -> set[str]:
+    """Return the ids, or patterns for them, that any condition of a trust policy asks for."""
+    tests = (test for statement in listed(trust.get("Statement")) for test in statement.get("Condition", {}).items())
+    asked = (keys for name, keys in tests if "String" in name and "Not" not in name)
+    return {item for keys in asked for key in keys if key.lower() == "sts:externalid" for item in listed(keys[key])}
 
 
 class _Shareable(InIam):
@@ -108,7 +116,9 @@ class AccountRole(_Shareable, Role):
 
     def missing(self, live: Doc) -> Iterable[str]:
         yield from super().missing(live)
-        if self.takes_external_id and external_id_of(live["AssumeRolePolicyDocument"]) not in (None, self.external_id):
+        ids = external_ids_of(live["AssumeRolePolicyDocument"]) if self.takes_external_id else set()
+        # ocm-common, pkg/aws/ststrust/validate.go
+        if ids and not (self.external_id and any(fnmatchcase(self.external_id, item) for item in ids)):
             yield "Its trust policy demands an external id: give the same one as `trust_policy_external_id`."
 
 

@@ -9,7 +9,8 @@ from ...aws.ec2 import OwnedEc2
 from ...aws.footprint import EndpointAccess
 from ...aws.security_group import SharedGroup, rule
 from ...context import Context
-from ...core.documents import Doc
+from ...core.documents import Doc, dig
+from ...core.problems import invalid
 from ...core.settings import Setting
 from ...module_spec import ModuleSpec
 from ...options.types import ApiAccessOptions
@@ -23,7 +24,7 @@ _OWNER = "the API endpoint"
 
 def present(context: Context, options: ApiAccessOptions) -> Doc:
     """Allow the ranges through a security group of our own on ROSA's endpoint, so that removing it is exact."""
-    find_here(context, options["cluster_name"])  # refuses a cluster of another account or region
+    live = find_here(context, options["cluster_name"])  # refuses a cluster of another account or region
     cluster = connect(context, options["cluster_name"], hosted_only=True).cluster
     cidrs = options["api_endpoint_allowed_cidrs"]
     if _is_reverted(context, cidrs):
@@ -33,6 +34,12 @@ def present(context: Context, options: ApiAccessOptions) -> Doc:
             context.run.declare(_api_group(context, {}), None)
         else:
             remove(context, [cluster.id])
+        return {"security_group_id": None}
+    is_shared = context.known.shares_vpc or dig(live, "aws.vpc_endpoint_role_arn")
+    if is_shared and not (cluster.exists and footprint.rosa_endpoints(context.aws, cluster.id)):
+        # The VPC User Guide: a participant can neither see nor change what the owner's role has made.
+        text = f"only the owner of a shared VPC can open the API's endpoint. Ask them to allow {', '.join(cidrs)}."
+        context.run.refuse(invalid("api_endpoint_allowed_cidrs", text))
         return {"security_group_id": None}
     vpc_id = (context.known.network or classify(context.aws, cluster.subnet_ids)[0][0])["vpc_id"]
     ingress = sorted(rule("tcp", 443, cidr) for cidr in cidrs)

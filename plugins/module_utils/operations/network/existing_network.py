@@ -2,26 +2,19 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 
-from ...aws.ec2 import describe, state_of
-from ...aws.endpoints import ENDPOINT, GATEWAY_SERVICES, group_ids, service_name
-from ...aws.routing import ROUTE_TABLE, default_route, route_target
-from ...aws.security_group import SECURITY_GROUP
+from ...aws.ec2 import describe
+from ...aws.routing import ROUTE_TABLE, is_public
 from ...aws.session import Aws
-from ...aws.vpc import DNS_ATTRIBUTES, SUBNET, VPC, dns_attributes, summary
+from ...aws.vpc import SUBNET, VPC, dns_attributes, summary
 from ...context import Context
 from ...core.documents import Doc
 from ...core.errors import Failure
 from ...core.parallel import together
+from ...core.problems import invalid
 from ...options.rules.network import within
 from ...options.types import NetworkOptions
-from .network_layout import OPTIONAL_SERVICES, endpoint_services
-
-PRIVATE_TAG, PUBLIC_TAG = "kubernetes.io/role/internal-elb", "kubernetes.io/role/elb"
-
-_FREE_ADDRESSES = 8  # what a load balancer wants in each subnet
 
 
 def described(network_type: str, cidr: str, private: list[Doc], public: list[Doc]) -> Doc:
@@ -65,10 +58,6 @@ def tables_by_subnet(aws: Aws, subnets: list[Doc]) -> dict[str, Doc]:
     return {subnet["id"]: linked.get(subnet["id"]) or linked.get(subnet["VpcId"], {}) for subnet in subnets}
 
 
-def is_public(table: Doc) -> bool:
-    return any(route.get("GatewayId", "").startswith("igw-") for route in table.get("Routes", ()))
-
-
 def classify(aws: Aws, subnet_ids: list[str]) -> tuple[list[Doc], list[Doc]]:
     """Return a cluster's private subnets and its public ones, each in the order of their zones."""
     subnets = sorted(describe(aws, SUBNET, {"subnet-id": subnet_ids}), key=lambda subnet: subnet["AvailabilityZone"])
@@ -89,9 +78,13 @@ def look_up(
     for option, ids in wanted.items():
         if missing := [item for item in ids if item not in found]:
             raise Failure(f"`{option}`: {aws.region} of account {aws.caller.account} has no {', '.join(missing)}.")
+        if without := [item for item in ids if not found[item].get("CidrBlock")]:
+            raise Failure(f"`{option}`: {', '.join(without)} has no IPv4 range, and ROSA needs one.")
     vpcs = sorted({subnet["VpcId"] for subnet in found.values()} | set(filter(None, [vpc_id])))
     if len(vpcs) > 1:
-        raise Failure(f"`private_subnet_ids`: the subnets and `vpc_id` must be of one VPC, but span {', '.join(vpcs)}.")
+        places = ", ".join(f"{item} is in {subnet['VpcId']}" for item, subnet in found.items())
+        named = f", and `vpc_id` is {vpc_id}" if vpc_id else ""
+        raise Failure(f"`private_subnet_ids`: the subnets must be of one VPC, but {places}{named}.")
     private, public = ([found[item] for item in ids] for ids in wanted.values())
     return private, public
 
@@ -104,6 +97,8 @@ def block_holding(aws: Aws, subnet: Doc) -> tuple[Doc, str]:
 
 
 def check(context: Context, options: NetworkOptions) -> Doc:
+    from . import vpc_checks  # a cluster in a VPC of ours never needs them
+
     aws, run = context.aws, context.run
     private, public = look_up(aws, options["private_subnet_ids"], options["public_subnet_ids"], options["vpc_id"])
     vpc_id = private[0]["VpcId"]
@@ -112,12 +107,16 @@ def check(context: Context, options: NetworkOptions) -> Doc:
         lambda: dns_attributes(aws, vpc_id),
         lambda: tables_by_subnet(aws, private + public),
     )
-    missing = [f"Turn on {attribute} in {vpc_id}." for option, attribute in DNS_ATTRIBUTES.items() if not dns[option]]
-    missing += _dhcp(aws, vpc)
-    missing += _subnets(private, public, tables, options["machine_cidr"] or cidr, is_new=not run.tolerant)
-    missing += _egress(context, options, private, tables)
-    missing += _endpoints(aws, options, vpc_id, {tables[subnet["id"]].get("id", "") for subnet in private})
-    run.report_missing(*(f"VPC {vpc_id} is borrowed, so it is not changed. {item}" for item in missing))
+    is_foreign = private[0].get("OwnerId", aws.caller.account) != aws.caller.account
+    found = vpc_checks.BorrowedVpc(vpc, cidr, dns, private, public, tables, is_foreign or context.known.shares_vpc)
+    for lack in vpc_checks.lacks(context, options, found):
+        problem = invalid(lack.option, f"VPC {vpc_id} is borrowed, so it is not changed. {lack.text}")
+        if lack.is_certain:
+            run.report_missing(problem)
+        else:
+            run.warn(str(problem))
+    if is_foreign and context.from_inventory and not (context.known.shares_vpc or run.tolerant):
+        run.warn(f"`shared_vpc`: account {private[0]['OwnerId']} owns {vpc_id}, so OCM is likely to demand it.")
     network = described("existing", cidr, list(map(summary, private)), list(map(summary, public)))
     run.warn(*_overruled(options, network))
     return network
@@ -133,81 +132,3 @@ def _overruled(options: NetworkOptions, network: Doc) -> Iterator[str]:
     }
     for option in filter(unmet.get, unmet):
         yield f"`{option}`: has no effect, since the given subnets are in {network['vpc_cidr']} and {', '.join(zones)}."
-
-
-def _dhcp(aws: Aws, vpc: Doc) -> Iterator[str]:
-    if not vpc.get("DhcpOptionsId", "").startswith("dopt-"):
-        return
-    by_id = [{"Name": "dhcp-options-id", "Values": [vpc["DhcpOptionsId"]]}]
-    for option_set in aws.items("ec2", "describe_dhcp_options", "DhcpOptions", Filters=by_id):
-        names = [
-            value["Value"]
-            for item in option_set["DhcpConfigurations"]
-            if item["Key"] == "domain-name"
-            for value in item["Values"]
-        ]
-        if not names or any(name != name.lower() or " " in name for name in names):
-            yield f"Give {vpc['DhcpOptionsId']} a domain name with no capitals or spaces."
-
-
-def _subnets(
-    private: list[Doc], public: list[Doc], tables: dict[str, Doc], machine_cidr: str, *, is_new: bool
-) -> Iterator[str]:
-    for zone, count in Counter(subnet["AvailabilityZone"] for subnet in private).items():
-        if count > 1:
-            yield f"Give one private subnet in {zone}, not {count}."
-    for subnet in [*private, *public]:
-        should_be_public, name = subnet in public, subnet["id"]
-        tag = PUBLIC_TAG if should_be_public else PRIVATE_TAG
-        if is_public(tables[name]) != should_be_public:
-            has = "no route" if should_be_public else "a route"
-            yield (
-                f"{name} has {has} to an internet gateway, "
-                f"so it belongs in `{'private' if should_be_public else 'public'}_subnet_ids`."
-            )
-        elif subnet["tags"].get(tag) not in ("1", ""):
-            yield f"Tag {name} with {tag}=1."
-        if not within(subnet["CidrBlock"], machine_cidr):
-            yield f"{name} ({subnet['CidrBlock']}) is outside {machine_cidr}: set `machine_cidr` to hold all subnets."
-        if is_new and subnet["AvailableIpAddressCount"] < _FREE_ADDRESSES:
-            yield f"Free {_FREE_ADDRESSES} addresses in {name}."
-
-
-def _egress(context: Context, options: NetworkOptions, private: list[Doc], tables: dict[str, Doc]) -> Iterator[str]:
-    routed = [subnet["id"] for subnet in private if route_target(default_route(tables[subnet["id"]]))]
-    if options["zero_egress"]:
-        if routed:
-            context.run.warn(
-                f"`zero_egress`: {', '.join(routed)} has a default route, so the cluster can still reach out."
-            )
-    elif not (options["http_proxy"] or options["https_proxy"]):
-        for subnet in private:
-            if subnet["id"] not in routed:
-                yield f"Give {subnet['id']} an active default route, or set a proxy or `zero_egress`."
-
-
-def _endpoints(aws: Aws, options: NetworkOptions, vpc_id: str, table_ids: set[str]) -> Iterator[str]:
-    services = endpoint_services(options, zero_egress=True) if options["zero_egress"] else options["vpc_endpoints"]
-    if not services:
-        return
-    endpoints = [item for item in describe(aws, ENDPOINT, {"vpc-id": [vpc_id]}) if state_of(item) == "available"]
-    for service in (item for item in services if item not in OPTIONAL_SERVICES):
-        name = service_name(aws, service)
-        found = [item for item in endpoints if item["ServiceName"] == name]
-        if service in GATEWAY_SERVICES:
-            if missing := table_ids - {table for item in found for table in item.get("RouteTableIds", ())}:
-                yield f"Add a gateway endpoint for {name} to {', '.join(sorted(missing))}."
-        elif not (usable := [item for item in found if item.get("PrivateDnsEnabled")]):
-            yield f"Add an interface endpoint for {name}, with private DNS."
-        elif not _admits_https(aws, group_ids(usable[0])):
-            yield f"Allow TCP 443 from the VPC in a security group of {usable[0]['id']} ({name})."
-
-
-def _admits_https(aws: Aws, groups: list[str]) -> bool:
-    if not groups:
-        return False
-    rules = [item for group in describe(aws, SECURITY_GROUP, {"group-id": groups}) for item in group["IpPermissions"]]
-    return any(
-        item["IpProtocol"] == "-1" or (item["IpProtocol"] == "tcp" and item["FromPort"] <= 443 <= item["ToPort"])
-        for item in rules
-    )

@@ -22,8 +22,16 @@ from ...options.rules.network import network_problems, unused_for_network
 from ...options.types import Name, NetworkOptions
 from ..users import refusals, removal
 from . import existing_network
-from .existing_network import PRIVATE_TAG, PUBLIC_TAG
-from .network_layout import OPTIONAL_SERVICES, ClusterVpc, Layout, endpoint_services, layout_of, subnet_cidr
+from .network_layout import (
+    OPTIONAL_SERVICES,
+    PRIVATE_TAG,
+    PUBLIC_TAG,
+    ClusterVpc,
+    Layout,
+    endpoint_services,
+    layout_of,
+    subnet_cidr,
+)
 
 _TYPES = (VPC, SUBNET, GATEWAY, ADDRESS, NAT, ROUTE_TABLE, ENDPOINT, SECURITY_GROUP, FLOW_LOG)
 _FIXED = ("vpc_cidr", "network_type", "availability_zones", "multi_az", "zero_egress")

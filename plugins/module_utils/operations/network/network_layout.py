@@ -20,10 +20,11 @@ from ...options.types import NetworkOptions, Privacy
 from .. import naming
 
 TYPE_TAG, ZONES_TAG, NAT_TAG = "rosette:network-type", "rosette:zones", "rosette:nat"
+PRIVATE_TAG, PUBLIC_TAG = "kubernetes.io/role/internal-elb", "kubernetes.io/role/elb"
 MAX_ZONES = 3
+ZERO_EGRESS_SERVICES = ("sts", "ecr.api", "ecr.dkr")
 
 _SLOT_BITS = 3  # eight equal slots: private subnets from the first, public ones from the fifth
-_ZERO_EGRESS_SERVICES = ("sts", "ecr.api", "ecr.dkr")
 _FEATURE_SERVICES = {
     "enable_efs": ("elasticfilesystem",),
     "enable_cloudwatch_logging": ("logs",),
@@ -41,7 +42,7 @@ def subnet_cidr(vpc_cidr: str, slot: int, *, public: bool) -> str:
 
 def endpoint_services(options: NetworkOptions, *, zero_egress: bool) -> list[str]:
     needed = [service for option, services in _FEATURE_SERVICES.items() if dig(options, option) for service in services]
-    without_egress = [*_ZERO_EGRESS_SERVICES, *needed] if zero_egress else []
+    without_egress = [*ZERO_EGRESS_SERVICES, *needed] if zero_egress else []
     return list(dict.fromkeys(["s3", *without_egress, *(options["vpc_endpoints"] or ())]))
 
 

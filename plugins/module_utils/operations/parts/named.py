@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from ...context import Context
 from ...core.documents import Doc, Options, place
 from ...core.errors import ServiceError
+from ...ocm.login import is_govcloud
 from ...ocm.parts import ClusterApi, Part
 from ...options.items import Item, ItemList
 from ..connect import connect, connect_if_exists
@@ -30,11 +31,21 @@ class NamedParts:
     def present(self, context: Context, options: Options) -> Doc:
         api = connect(context, options["cluster"], hosted_only=self.hosted_only)
         is_wanted = any(item.is_present for item in self.listed.items(options))
-        with where_offered(context, "" if is_wanted else self.optional_api):
-            result = self.ensure(context, api, options)
-            self.tidy(context, api, options)
-            return result
-        return {}
+        if self.optional_api and not is_wanted and not self._is_listed(context, api):
+            return {}
+        result = self.ensure(context, api, options)
+        self.tidy(context, api, options)
+        return result
+
+    def _is_listed(self, context: Context, api: ClusterApi) -> bool:
+        """Tell whether OCM lists these parts to us. If not, they are reported as unchecked."""
+        with (
+            context.unchecked_if_denied(f"the cluster's {self.optional_api}"),
+            where_offered(context, self.optional_api),
+        ):
+            self.live_names(api)
+            return True
+        return False
 
     def absent(self, context: Context, options: Options) -> None:
         if api := connect_if_exists(context, options["cluster"], hosted_only=self.hosted_only):
@@ -71,11 +82,11 @@ class NamedParts:
 
 @contextlib.contextmanager
 def where_offered(context: Context, optional_api: str) -> Iterator[None]:
-    """Report an API that OCM lacks as unchecked, if it is named as optional. FedRAMP gets features late."""
+    """Report an API that OCM lacks as unchecked. FedRAMP gets features late."""
     try:
         yield
     except ServiceError as error:
-        if not optional_api or error.status not in (400, 404, 405, 501):
+        if not (error.status in (400, 404, 405, 501) or (error.denied and is_govcloud(context.settings["region"]))):
             raise
         context.run.outcome.unchecked.append(f"the cluster's {optional_api}: {error}")
 

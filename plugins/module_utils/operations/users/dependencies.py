@@ -13,7 +13,8 @@ from ...core.documents import Doc, dig
 from ...core.errors import ServiceError
 from ...ocm.client import segment
 from ...ocm.cluster_ref import account_of
-from ...ocm.log_forwarders import LogForwarder
+from ...ocm.log_forwarders import NO_FORWARDERS, LogForwarder
+from ...ocm.login import is_govcloud
 
 KINDS = ("subnets", "keys", "roles", "oidc", "buckets", "log_groups", "domains")
 ANY = "*"  # in a name, for what a record does not tell. No name of these kinds can hold it.
@@ -62,7 +63,8 @@ def forwarders_of(context: Context, cluster: Doc) -> list[Doc]:
         try:
             return context.ocm.items(f"/clusters/{segment(cluster['id'])}/{LogForwarder.collection}")
         except ServiceError as error:
-            if error.status not in (400, 404, 405, 501):  # it has just gone, or this OCM has no forwarders
+            # It has just gone, or this OCM has no forwarders. Elsewhere a denial says nothing of them.
+            if error.status not in NO_FORWARDERS or (error.denied and not is_govcloud(dig(cluster, "region.id"))):
                 raise
             return []
 

@@ -25,6 +25,7 @@ def of_any_kind(options: Options) -> AnyCluster:
 def cluster_problems(module_options: Options, *, hosted: bool) -> Iterator[Problem]:
     options = of_any_kind(module_options)
     channel, version = options["channel"] or "", options["openshift_version"] or ""
+    # rhcs provider, provider/clusterrosa/common/types/cluster.go
     if CHANNEL.fullmatch(channel) and VERSION.fullmatch(version) and minor_order(channel) < minor_order(version):
         yield invalid("channel", f"{channel} does not offer {version}. Raise it with `openshift_version`.")
     ranges = {
@@ -32,19 +33,21 @@ def cluster_problems(module_options: Options, *, hosted: bool) -> Iterator[Probl
         "service_cidr": options["service_cidr"],
         "pod_cidr": options["pod_cidr"],
     }
-    yield from overlap_problems(ranges, hosted=hosted)
+    yield from overlap_problems(ranges)
     yield from default_pool_problems(options)
     yield from _privacy(options)
     yield from _shared_vpc(options, hosted=hosted)
     yield from key_region_problems(
         options["region"], kms_key_arn=options["kms_key_arn"], etcd_kms_key_arn=options["etcd_kms_key_arn"]
     )
+    # rosa CLI, cmd/create/cluster/cmd.go
     if options["etcd_encryption"] is False and (options["fips"] or options["etcd_kms_key_arn"]):
         yield invalid("etcd_encryption", "cannot be false with `fips` or `etcd_kms_key_arn`.")
 
 
 def classic_ingress_problems(options: Privacy) -> Iterator[Problem]:
     """Refuse a public ingress behind PrivateLink, which every private Classic cluster of our making has."""
+    # rosa CLI, tests/e2e/test_rosacli_ingress.go
     if options["default_ingress_listening_method"] == "external" and options["private"] is not False:
         yield invalid("default_ingress_listening_method", "cannot be external on a private Classic cluster.")
 
@@ -55,6 +58,7 @@ def upgrade_problems(options: UpgradeOptions) -> Iterator[Problem]:
 
 
 def _privacy(options: AnyCluster) -> Iterator[Problem]:
+    # The rosa CLI forces GovCloud's in cmd/create/cluster/cmd.go. ROSA's guide to zero egress demands privacy.
     in_govcloud = is_govcloud(options["region"])
     forced = "GovCloud" if in_govcloud else "`zero_egress`" if options["zero_egress"] else ""
     if forced and options["private"] is False:
@@ -62,15 +66,13 @@ def _privacy(options: AnyCluster) -> Iterator[Problem]:
     if forced and options["default_ingress_listening_method"] == "external":
         yield invalid("default_ingress_listening_method", f"cannot be external with {forced}.")
     if in_govcloud:
-        if options["aws_billing_account_id"]:
-            yield invalid("aws_billing_account_id", "GovCloud clusters take no billing account.")
         for option in ("fips", "etcd_encryption"):
             if options[option] is False:
                 yield invalid(option, "cannot be false in GovCloud.")
 
 
 def _shared_vpc(options: AnyCluster, *, hosted: bool) -> Iterator[Problem]:
-    if shared := options["shared_vpc"]:
+    if shared := options["shared_vpc"]:  # rosa CLI, cmd/create/cluster/validation.go and cmd.go
         needed = list(SHARED_VPC)[: None if hosted else 2]
         if {key for key, value in shared.items() if value} != set(needed):
             yield invalid("shared_vpc", f"takes exactly {', '.join(needed)} on this kind of cluster.")

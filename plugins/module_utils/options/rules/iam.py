@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...core.problems import Problem, invalid, no_effect, required
+from ...core.quoting import shown
 from ..types import (
     AccountRolesOptions,
     EfsOptions,
@@ -21,9 +22,9 @@ _FORWARDING = "control_plane_log_cloudwatch_enabled"
 
 
 def key_region_problems(region: str | None, **arns: str | None) -> Iterator[Problem]:
-    for option, arn in arns.items():
+    for option, arn in arns.items():  # rhcs provider, tests/e2e/negative_day_one_test.go
         if region and arn and arn.startswith("arn:") and arn.split(":")[3:4] not in ([], [region]):
-            yield invalid(option, f"the key must be in the cluster's region, {region}.")
+            yield invalid(option, f"{shown(arn)} must be in the cluster's region, {region}.")
 
 
 def key_problems(options: KmsKeysOptions) -> Iterator[Problem]:
@@ -49,6 +50,9 @@ def file_system_problems(options: EfsOptions) -> Iterator[Problem]:
 
 def account_role_problems(options: AccountRolesOptions) -> Iterator[Problem]:
     yield from key_region_problems(options["region"], kms_key_arn=options["kms_key_arn"])
+    prefix = options["account_role_prefix"] or ""
+    if options["hosted_control_plane"] is False and prefix.endswith("-HCP"):  # rosa CLI, cmd/create/accountroles/cmd.go
+        yield invalid("account_role_prefix", f"{shown(prefix)} cannot end in -HCP on Classic.")
     if options["create_account_roles"] and options["installer_role_arn"]:
         yield invalid("create_account_roles", "cannot be true when `installer_role_arn` gives a role.")
 

@@ -16,7 +16,11 @@ from .unused import without_switch
 def principal_problems(switch: str, region: str | None, principal: str | None) -> Iterator[Problem]:
     """Demand the role of Red Hat's log service where it is not public."""
     if is_govcloud(region) and not principal:
-        yield invalid(switch, "in GovCloud it needs `control_plane_log_principal_arn`, from Red Hat.")
+        yield invalid(
+            switch,
+            "cannot be true in GovCloud, which has no log forwarding. For a cluster that has a forwarder all the same, "
+            "give `control_plane_log_principal_arn`.",
+        )
 
 
 def unused_for_destinations(options: LogDestinationOptions) -> Iterator[Problem]:

@@ -11,7 +11,7 @@ from ..limits import is_cidr
 from ..types import NetworkOptions
 from .unused import overruled, without_switch
 
-# OVN-Kubernetes uses these inside every cluster.
+# ROSA's guide to CIDR ranges reserves these for OVN-Kubernetes, and the address for HCP's API.
 _RESERVED = ("100.64.0.0/16", "100.88.0.0/16", "169.254.0.0/17")
 _HOSTED_API = "172.20.0.1/32"
 
@@ -20,16 +20,23 @@ def within(inner: str, outer: str) -> bool:
     return IPv4Network(inner).subnet_of(IPv4Network(outer))
 
 
-def overlap_problems(ranges: Mapping[str, str | None], *, hosted: bool) -> Iterator[Problem]:
-    """Refuse ranges that overlap each other, or one that OpenShift reserves."""
-    networks = {option: IPv4Network(text) for option, text in ranges.items() if text and is_cidr(text)}
-    for (first, one), (second, other) in itertools.combinations(networks.items(), 2):
+def overlap_problems(ranges: Mapping[str, str | None]) -> Iterator[Problem]:
+    # rhcs provider, tests/e2e/negative_day_one_test.go
+    for (first, one), (second, other) in itertools.combinations(_networks(ranges).items(), 2):
         if one.overlaps(other):
             yield invalid(second, f"{other} overlaps `{first}`, {one}. Choose ranges that are apart.")
-    for option, network in networks.items():
-        for reserved in (*_RESERVED, *([_HOSTED_API] if hosted else [])):
+
+
+def reserved_problems(ranges: Mapping[str, str | None], *, hosted: bool, no_cni: bool | None) -> Iterator[Problem]:
+    """Refuse ranges that a new cluster reserves. A running one may have moved them."""
+    for option, network in _networks(ranges).items():
+        for reserved in (*(() if no_cni else _RESERVED), *([_HOSTED_API] if hosted else [])):
             if network.overlaps(IPv4Network(reserved)):
                 yield invalid(option, f"{network} overlaps {reserved}, which OpenShift reserves.")
+
+
+def _networks(ranges: Mapping[str, str | None]) -> dict[str, IPv4Network]:
+    return {option: IPv4Network(text) for option, text in ranges.items() if text and is_cidr(text)}
 
 
 def network_problems(options: NetworkOptions) -> Iterator[Problem]:
@@ -61,11 +68,13 @@ def _own_vpc(options: NetworkOptions) -> Iterator[Problem]:
     for option in filter(borrows.get, borrows):
         yield invalid(option, "a VPC that exists needs `private_subnet_ids`.")
     if zones and (len(zones) > 3 or len(set(zones)) < len(zones) or options["multi_az"] not in (None, len(zones) > 1)):
-        yield invalid("availability_zones", "must be up to three different zones, and agree with `multi_az`.")
+        yield invalid(
+            "availability_zones", f"{', '.join(zones)} must be up to three different zones, and agree with `multi_az`."
+        )
     if options["zero_egress"] and kind == "public":
         yield invalid("network_type", "cannot be public with `zero_egress`.")
     if options["zero_egress"] and options["single_nat_gateway"]:
         yield invalid("single_nat_gateway", "there is no NAT gateway with `zero_egress`.")
     vpc, machines = options["vpc_cidr"] or "", options["machine_cidr"] or ""
     if is_cidr(vpc) and is_cidr(machines) and not within(vpc, machines):
-        yield invalid("machine_cidr", "must hold all of `vpc_cidr`.")
+        yield invalid("machine_cidr", f"{machines} must hold all of `vpc_cidr`, {vpc}.")

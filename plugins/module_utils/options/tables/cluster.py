@@ -8,7 +8,8 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ...core.files import is_pem
-from ...core.limits import between, matches, must
+from ...core.limits import Limit, between, matches, must
+from ...core.quoting import shown
 from ...ocm.cluster_ref import MARK
 from ...ocm.upgrades import NOTICE
 from ...ocm.versions import CHANNEL, CHANNEL_GROUPS
@@ -16,6 +17,24 @@ from ..limits import ACCOUNT_ID, MINUTES, cidr, url_login, version
 from ..option import CLASSIC, HCP, Option, Table, items, once_by, strings
 
 _RESERVED_PROPERTIES = (MARK, "rosa_creator_arn", "zero_egress")
+
+
+def _starts_with(*schemes: str) -> Limit:
+    # rosa CLI, pkg/ocm/helpers.go
+    def check(url: str) -> Iterator[str]:
+        if not re.fullmatch(rf"({'|'.join(schemes)})\S+", url):
+            yield f"{shown(url)} must start with {' or '.join(schemes)}, and have no spaces."
+
+    return check
+
+
+def _registry_sources(sources: Mapping[str, Any]) -> Iterator[str]:
+    # rhcs provider, tests/e2e/cluster_edit_test.go
+    blocked = sources["blocked_registries"] or ()
+    if blocked and sources["allowed_registries"]:
+        yield f"allowed and blocked registries exclude each other, and it blocks {shown(blocked)}."
+    for registry in (item for item in sources["insecure_registries"] or () if item in blocked):
+        yield f"{shown(registry)} cannot be both blocked and insecure."
 
 
 def _not_reserved(properties: Mapping[str, Any]) -> Iterator[str]:
@@ -64,6 +83,7 @@ PRIVACY = Table(
     ),
 ).in_inventory()
 
+# The sizes, and `host_prefix` below: rosa CLI, tests/e2e/test_rosacli_cluster.go.
 RANGES = Table(
     "Ranges",
     machine_cidr=Option(
@@ -92,18 +112,7 @@ _REGISTRY_CONFIG = Table(
             blocked_registries=strings("All but these."),
             insecure_registries=strings("These need no valid TLS."),
         ),
-        limits=(
-            must(
-                lambda sources: not (sources["allowed_registries"] and sources["blocked_registries"]),
-                "allowed and blocked registries exclude each other.",
-            ),
-            must(
-                lambda sources: (
-                    not {*(sources["blocked_registries"] or ())} & {*(sources["insecure_registries"] or ())}
-                ),
-                "a registry cannot be both blocked and insecure.",
-            ),
-        ),
+        limits=(_registry_sources,),
     ),
     allowed_registries_for_import=items(
         "Where users may import images from.",
@@ -118,13 +127,16 @@ _REGISTRY_CONFIG = Table(
     platform_allowlist_id=Option("str", "OCM's list of the registries that the platform needs."),
 )
 
+# What only one kind has, and the shapes of the proxy's options: rosa CLI, cmd/create/cluster/cmd.go.
 CLUSTER = Table(
     "ClusterSettings",
     VERSIONS,
     PRIVACY,
     RANGES,
     aws_billing_account_id=Option(
-        "str", "The account that pays for ROSA. The caller's at creation if not given.", only=HCP, limits=(ACCOUNT_ID,)
+        "str",
+        "The account that pays for ROSA. If not given, the caller's for a new HCP cluster outside GovCloud.",
+        limits=(ACCOUNT_ID,),
     ),
     properties=Option("dict", "OCM properties to add to the cluster.", limits=(_not_reserved,)),
     fips=Option("bool", "FIPS mode, which brings etcd encryption. GovCloud forces it.", fixed=True),
@@ -147,13 +159,13 @@ CLUSTER = Table(
         "str",
         "The cluster's proxy for HTTP.",
         clearable=True,
-        limits=(must(re.compile(r"http://\S+").fullmatch, "must start with http://."), url_login),
+        limits=(_starts_with("http://"), url_login),
     ),
     https_proxy=Option(
         "str",
         "The cluster's proxy for HTTPS.",
         clearable=True,
-        limits=(must(re.compile(r"https?://\S+").fullmatch, "must start with http:// or https://."), url_login),
+        limits=(_starts_with("http://", "https://"), url_login),
     ),
     no_proxy=strings(
         "Hosts and ranges that bypass the proxy.",
@@ -170,6 +182,7 @@ CLUSTER = Table(
         "str",
         "The first label of the cluster's domain, of up to 15 characters.",
         fixed=True,
+        # rosa CLI, pkg/ocm/helpers.go
         limits=(matches(r"[a-z]([-a-z0-9]{0,13}[a-z0-9])?", "up to 15 lower-case letters, digits and dashes"),),
     ),
     base_dns_domain=Option("str", "A reserved domain to borrow.", fixed=True),

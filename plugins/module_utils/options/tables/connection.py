@@ -7,6 +7,7 @@ from ..limits import ACCOUNT_ID, aws_tags
 from ..option import Option, Table
 
 _REGION = matches(r"[a-z]{2,4}(-[a-z]+)+-\d+", "an AWS region such as us-east-1")
+# rosa CLI, pkg/ocm/helpers.go
 _NAME = matches(
     r"[a-z]([-a-z0-9]{0,52}[a-z0-9])?",
     "up to 54 lower-case letters, digits and dashes, starting with a letter and not ending in a dash",

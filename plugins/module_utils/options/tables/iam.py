@@ -9,9 +9,9 @@ from .connection import KIND, NAME
 from .logs import FORWARDING, TO_CLOUDWATCH
 
 _ROLE, _POLICY, _KEY = (arn("iam", "role"),), (arn("iam", "policy"),), (arn("kms", "key"),)
-_PREFIX = (
-    matches(r"[\w+=,.@-]{1,32}(?<!-)(?<!-HCP)", "up to 32 letters, digits and _+=,.@-, not ending in - or -HCP"),
-)
+# rosa CLI, cmd/create/accountroles/cmd.go
+_PREFIX = (matches(r"(?a)[\w+=,.@-]{1,32}", "up to 32 letters, digits and _+=,.@-"),)
+_DOUBLE_DASH = (matches(r".*[^-]", "written without its last dash, unless the names are to have two"),)
 _UNLESS_FALSE = (True, None)  # a role to borrow switches its feature on
 
 BORROWED_ROLES = Table(
@@ -36,9 +36,13 @@ IAM = Table(
         "str",
         "Prefix of the account roles. Clusters with the same one share them. From the cluster's name if not given.",
         limits=_PREFIX,
+        cautions=_DOUBLE_DASH,
     ),
     operator_role_prefix=Option(
-        "str", "Prefix of the operator roles. From the cluster's name if not given.", limits=_PREFIX
+        "str",
+        "Prefix of the operator roles. From the cluster's name if not given.",
+        limits=_PREFIX,
+        cautions=_DOUBLE_DASH,
     ),
     managed_oidc=Option(
         "bool", "False keeps the issuer's key and documents in this account. True at creation if not given.", fixed=True
@@ -50,7 +54,11 @@ IAM = Table(
         "str",
         "The path of roles and policies. / at creation if not given.",
         fixed=True,
-        limits=(matches(r"/([A-Za-z0-9]+/)*", "letters and digits between slashes, such as /team/"),),
+        # rosa CLI, pkg/aws/helpers.go: it takes a role on the first kind of path, and makes one only on the second.
+        limits=(matches(r"(?a)/([\w+=,.@-]+/)*", "letters, digits and _+=,.@- between slashes, such as /team/"),),
+        cautions=(
+            matches(r"[A-Za-z0-9/]*", "only letters, digits and slashes if the rosa CLI is to make roles there"),
+        ),
     ),
     permissions_boundary=Option(
         "str", "A policy's ARN, as the boundary of all roles but the workloads'.", limits=_POLICY, clearable=True
@@ -59,6 +67,7 @@ IAM = Table(
         "str",
         "An external id that the installer and support roles demand.",
         fixed=True,
+        # ocm-common, pkg/aws/ststrust/validate.go
         limits=(matches(r"[\w+=,.@:/-]{2,1224}", "2 to 1224 letters, digits and _+=,.@:/-"),),
     ),
 ).in_inventory()
