@@ -18,6 +18,7 @@ from ..plugin_utils.engine.run_files import RunFiles
 from ..plugin_utils.failures import readable
 from ..plugin_utils.play import Play
 from ..plugin_utils.variables.inputs import Inputs, read_inputs
+from ..plugin_utils.variables.playbook_tables import FINDINGS
 
 # Without the variables' prefix, since AWX hands it to the next job, which would refuse an unknown rosa_ name.
 _STATS_KEY = "rosette_audit"
@@ -81,7 +82,7 @@ def _fail_on(inputs: Inputs) -> list[str]:
     An invalid list means all of them, so that it cannot hide its own problem.
     """
     is_misspelt = any(item.path == ("audit_fail_on",) for item in inputs.problems)
-    return list(cluster.FINDINGS if is_misspelt else inputs.options["audit_fail_on"])
+    return list(FINDINGS if is_misspelt else inputs.options["audit_fail_on"])
 
 
 def _cluster_name(variables: Doc, host: str) -> str:

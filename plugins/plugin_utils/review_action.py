@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..module_utils.core.documents import Doc
+from ..module_utils.core.documents import Doc, without_secrets
 from ..module_utils.core.plan import Outcome
 from .engine.execution import Execution
 from .engine.run_files import RunFiles
-from .review.document import as_text, cluster_entry, without_secrets
+from .review.document import as_text, cluster_entry
 from .review.fleet_plan import FleetPlan, HostPlan
 from .step_action import StepAction
 

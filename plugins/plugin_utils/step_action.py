@@ -52,7 +52,7 @@ class StepAction(ControllerAction):
         execution = Execution(
             procedure, self.inputs.options, check_mode=bool(self._task.check_mode), progress=self._progress
         )
-        context = execution.context
+        context, execution.secrets = execution.context, self.inputs.secrets
         if (other := self.inputs.options.get("api_delegate_to")) and other == self._task.delegate_to:
             context.run_on_delegate = self.run_on_delegate(task_vars)
         stamp = self._resume(execution, is_last=is_last)

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support import world
 from tests.support.awx import Controller, accepted, injected, is_credential, named, nodes
+from tests.support.fleet import ADOPTED, Neighbourhood, hurry, versions
 from tests.support.runner import SMALL, writes
 
 # With a hyphen, so that its artifact's name is no valid variable name.
@@ -82,6 +83,23 @@ def test_a_cluster_is_built_as_approved_audited_and_destroyed(box, awx):
 
     everything = json.dumps([job.events for job in (planned, build, audit, destroy)])
     assert [secret for secret in secrets if secret in everything] == []
+
+
+def test_the_doctor_reports_and_the_fleet_is_upgraded_as_approved(box, awx):
+    hurry(box)
+    Neighbourhood(box).add("demo")
+    awx.hosts = {"demo": {f"rosa_{name}": value for name, value in ADOPTED.items()}}
+    doctor, workflow = named("job_templates", "ROSA doctor"), named("workflow_job_templates", "ROSA fleet upgrade")
+    assert "HCP cluster" in succeeded(awx.launch(doctor, accepted(doctor, {}))).artifacts["rosette_doctor"]
+
+    plan, apply = (
+        named("job_templates", nodes(workflow)[node]["unified_job_template"]["name"]) for node in ("plan", "upgrade")
+    )
+    answers = accepted(workflow, {"rosa_upgrade_to": "4.20.14"})
+    planned = succeeded(awx.launch(plan, answers))
+    succeeded(awx.launch(apply, planned.artifacts | answers))
+    assert planned.artifacts["rosette_plan"]["impacts"].keys() == {"replaces_nodes"}
+    assert versions(box) == ["4.20.14", "4.20.14"]
 
 
 def test_a_terraform_file_goes_in_as_a_credential_and_the_inventory_comes_out_in_the_output(awx, tmp_path):

@@ -104,3 +104,12 @@ def test_the_secret_of_a_removed_admin_does_not_make_a_strangers_provider_ours(b
     users = [{"username": "ann", "password": "Long-enough-Passw0rd"}]
     assert module("rosa_htpasswd_idp", cluster="demo", name="admin", users=users)["changed"]
     quiet(box, {**SMALL, "enable_cluster_admin": False})
+
+
+def test_a_part_that_someone_made_again_under_our_name_is_not_pruned(box):
+    site({**SMALL, "kubelet_configs": {name: {"pod_pids_limit": 5000} for name in ("kept", "remade")}})
+    [remade] = [item for item in part(box, "GET", "kubelet_configs")["items"] if item["name"] == "remade"]
+    part(box, "DELETE", f"kubelet_configs/{remade['id']}")
+    part(box, "POST", "kubelet_configs", {"name": "remade", "pod_pids_limit": 5000})
+    played = site({**SMALL, "prune": True})
+    assert (played.changes, played.outcome.undeclared) == (["delete kubelet config kept"], ["kubelet config remade"])

@@ -8,7 +8,7 @@ import yaml
 
 from tests.support.fleet import ADOPTED, Neighbourhood, hurry, versions
 from tests.support.plans import checked
-from tests.support.runner import ROOT, SMALL, ansible_playbook, writes
+from tests.support.runner import ROOT, SMALL, ansible_playbook, site, writes
 from tests.support.world import pools
 
 PAGE = (ROOT / "docs/plan.md").read_text()
@@ -99,3 +99,15 @@ def test_an_upgrade_goes_only_as_far_as_was_approved(box, tmp_path):
     assert writes(box) == []
     upgrade("4.20.14", "-e", f"rosa_approved_plan={plan}")
     assert versions(box) == ["4.20.14", "4.20.14"]
+
+
+def test_a_sleep_and_a_wake_apply_their_saved_plans(box, tmp_path):
+    hurry(box)
+    options = {**SMALL, "sleep_mode": "delete_cluster", "confirm": "demo", "protected": True}
+    site(options)
+    hosts, plan = inventory(tmp_path, {"demo": options}), tmp_path / "plan.json"
+    for playbook, clusters in (("sleep", 0), ("wake", 1)):
+        ansible_playbook(box, f"rosette.aws.{playbook}", "-i", hosts, "--check", "-e", f"rosa_plan_file={plan}")
+        assert checked(plan)["playbook"] == playbook
+        ansible_playbook(box, f"rosette.aws.{playbook}", "-i", hosts, "-e", f"rosa_approved_plan={plan}")
+        assert len(box.snapshot().get("clusters", ())) == clusters

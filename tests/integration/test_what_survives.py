@@ -223,3 +223,19 @@ def test_a_sleep_deletes_no_cluster_that_a_wake_would_refuse_to_build(box):
     # What only the old cluster fixes is for a wake to change, and its nodes do not count against the new ones.
     box.aws.settings.quotas["L-1216C47A"] = 1
     assert "delete cluster demo" in play("sleep", {**SMALL, **DELETING, "pod_cidr": "10.64.0.0/14"}, check=True).changes
+
+
+def test_settings_that_do_not_fit_in_one_parameter_come_back_too(box):
+    labels = {f"label-{number}": "x" * 60 for number in range(100)}
+    site({**SMALL, "machine_pools": {"big": {"replicas": 1, "labels": labels}}})
+    bare = {**SMALL, "machine_pools": {"big": {"replicas": 1}}, "sleep_mode": "delete_cluster", "confirm": "demo"}
+
+    def pieces():
+        found = box.client("ssm").get_parameters_by_path(Path="/rosette/demo/sleep-settings")
+        return len(found["Parameters"])
+
+    play("sleep", bare)
+    assert pieces() > 3
+    quiet(box, bare, "sleep")
+    play("wake", bare)
+    assert (pools(box)["big"]["labels"], pieces()) == (labels, 0)

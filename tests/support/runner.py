@@ -63,7 +63,7 @@ class _Host:
             procedure, self.inputs.options, check_mode=check, progress=self.played.progress.append
         )
         self.execution.keeps_lease, self.execution.tags = True, tags
-        self.actions = set()
+        self.execution.secrets, self.actions = self.inputs.secrets, set()
         if procedure.name == "site" and not check:
             with contextlib.suppress(Failure):
                 self.execution.context.aws.on_call = lambda action, _params: self.actions.add(action)
@@ -100,7 +100,7 @@ class _Host:
     def _entry(self, outcome):
         execution = self.execution
         place = {"name": execution.context.cluster_name, "host": self.name, "region": self.inputs.options["region"]}
-        place["aws_account_id"], secrets = execution.account, self.inputs.secrets | execution.context.secrets
+        place["aws_account_id"], secrets = execution.account, self.inputs.secrets
         return cluster_entry(place, outcome, secrets, (), self.inputs.spell)
 
     def take(self, step):

@@ -158,3 +158,11 @@ def test_what_is_no_plan_for_this_run_is_named(given, message):
     with pytest.raises(Failure) as failure:
         read(given)
     assert message in str(failure.value)
+
+
+def test_a_masked_secret_in_a_value_approves_only_a_secret_there():
+    permit = Permit(approved=[create(label=f"team-{MASK}")], secrets=["hunter2"])
+    assert permit.problems([create(label="team-hunter2")]) == []
+    [problem] = permit.problems([create(label="team-other")])
+    assert "team-other" in problem.text
+    assert "hunter2" not in str([permit.problems([create(label="hunter2")]), permit.to_json()])

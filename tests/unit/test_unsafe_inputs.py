@@ -242,3 +242,13 @@ def test_a_failed_template_is_quoted_only_where_there_is_no_secret():
     assert "!unsafe" in why("rosa_admin_password", f"unexpected char. String: {SECRET}{{{{")
     assert why("rosa_identity_providers", f"['{SECRET}', '{{{{ b }}}}']: 'b' is undefined") == "'b' is undefined"
     assert why("rosa_region", "unexpected char") == "unexpected char"
+
+
+@pytest.mark.parametrize(
+    "text", [f"-----BEGIN PRIVATE KEY-----\n{SECRET}\n-----END PRIVATE KEY-----\n", f"user: a\npassword: |\n  {SECRET}"]
+)
+def test_a_file_with_a_secret_in_any_list_is_refused_and_never_quoted(text):
+    lists = [name for name, option in ROSA_VARIABLES.items() if option.type == "list"]
+    inputs = read_inputs({"rosa_region": "us-east-1", **{f"rosa_{name}": text for name in lists}}, "demo")
+    assert {problem.path[0] for problem in inputs.problems} == set(lists)
+    assert SECRET not in repr([inputs.problems, inputs.options])

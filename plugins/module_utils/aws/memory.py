@@ -10,12 +10,13 @@ import re
 import secrets
 from collections.abc import Iterator
 
-from ..core.documents import Options
+from ..core.documents import Options, given
 from ..core.names import digest
 from .record import MAX_BYTES, Record, encode
 
 FINGERPRINTS = "fingerprints/"
 PARTS = "parts/"
+IDS = "ids/"
 
 
 def fingerprint(salt: str, option: str, value: object) -> str:
@@ -52,10 +53,11 @@ class RecordMemory:
         return sorted(name for _concern, names in self._lists(kind) for name in names)
 
     def note(self, kind: str, name: str, *, added: bool) -> None:
-        """Add or drop a name, with one write. No name moves from one parameter to another, so a kill loses none."""
+        """Add or drop a name. No name moves from one parameter to another, so a kill loses none."""
         with self.record.lock:
             lists = dict(self._lists(kind))
             holder = next((concern for concern, names in lists.items() if name in names), None)
+            self.note_id(kind, name, None)  # first, or the id of one that is gone would disown the next
             if holder and not added:
                 left = [other for other in lists[holder] if other != name]
                 self.record.put(holder, {"names": left} if left else {})
@@ -67,6 +69,17 @@ class RecordMemory:
                         self.record.put(concern, content)
                         return
 
+    def noted_id(self, kind: str, name: str) -> str | None:
+        found: str | None = self.record.get(IDS + _slug(kind)).get("ids", {}).get(name)
+        return found
+
+    def note_id(self, kind: str, name: str, part_id: str | None) -> None:
+        """Keep the id that the service gave a part of ours. One that does not fit is known by its name alone."""
+        with self.record.lock:
+            ids = given({**self.record.get(IDS + _slug(kind)).get("ids", {}), name: part_id})
+            if len(encode({"ids": ids}).encode()) <= MAX_BYTES:
+                self.record.put(IDS + _slug(kind), {"ids": ids} if ids else {})
+
     def _lists(self, kind: str) -> Iterator[tuple[str, list[str]]]:
         """Yield the parameters with a kind's names. What does not fit in parts/KIND is in parts/KIND.2, and so on."""
         for concern in self.record.concerns():
@@ -76,7 +89,7 @@ class RecordMemory:
     def forget_cluster(self) -> None:
         """Drop the fingerprints and the lists of parts, once the cluster is gone."""
         for concern in self.record.concerns():
-            if concern.startswith((FINGERPRINTS, PARTS)):
+            if concern.startswith((FINGERPRINTS, PARTS, IDS)):
                 self.record.put(concern, {})
 
 

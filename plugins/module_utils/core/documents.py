@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 Doc = dict[str, Any]
@@ -82,3 +83,18 @@ def without_url_passwords(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [without_url_passwords(item) for item in value]
     return value
+
+
+def without_secrets(value: Any, secrets: Collection[str]) -> Any:
+    """Return the value as plain JSON, with a mask for each secret in any text of it."""
+
+    def masked(item: Any) -> Any:
+        if isinstance(item, dict):
+            return {key: masked(inner) for key, inner in item.items()}
+        if isinstance(item, list):
+            return list(map(masked, item))
+        for secret in sorted(filter(None, secrets), key=len, reverse=True) if isinstance(item, str) else ():
+            item = item.replace(secret, MASK)
+        return item
+
+    return masked(without_url_passwords(json.loads(json.dumps(value, default=str))))

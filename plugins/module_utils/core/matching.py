@@ -7,16 +7,17 @@ from typing import Any
 
 from .documents import MASK, UNKNOWN
 
-_PLACEHOLDER = re.compile(f"{re.escape(UNKNOWN)}|{re.escape(MASK)}")
+_ANY_MASK = re.compile(rf"{re.escape(MASK)}( \(new\))?")
 _MARK = "rosette:"  # our own tags
 
 
 def matches(approved: Any, value: Any) -> bool:
-    """Tell whether the values are the same. What was not known, or was masked, matches anything."""
+    """Tell whether the values are the same. What was not known matches anything, and a mask only a mask."""
     if approved == UNKNOWN or (_is_empty(approved) and _is_empty(value)):
         return True
     if isinstance(approved, str) and isinstance(value, str):
-        return bool(re.fullmatch(".*".join(map(re.escape, _PLACEHOLDER.split(approved))), value, re.DOTALL))
+        approved, value = (_ANY_MASK.sub(MASK, text) for text in (approved, value))
+        return bool(re.fullmatch(".*".join(map(re.escape, approved.split(UNKNOWN))), value, re.DOTALL))
     if isinstance(approved, int | float) and isinstance(value, str):
         return _is_spelt(approved, value)
     if isinstance(approved, tuple):  # a map's entry

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from .documents import MASK, Doc, without_url_passwords
+from .documents import MASK, Doc, without_secrets
 from .impacts import LOSES_DATA, REMOVES_NODES
 from .matching import is_between, is_part, matches
 from .plan import Change, change_lines, reviewed, show
@@ -17,15 +16,16 @@ NEW, UNFINISHED = "new", "unfinished"
 
 @dataclass
 class Permit:
-    """Plain data with no secret, so that it goes from task to task, and to a delegate."""
+    """Its JSON has no secret, so that it goes from task to task, and to a delegate."""
 
     approved: list[Change] | None = None  # None if no plan was given
     protected: bool = False
     allow: list[str] = field(default_factory=list)
     build: str = ""  # NEW or UNFINISHED, if the run builds the cluster
+    secrets: Collection[str] = field(default=(), repr=False)  # those that the saved plan masks; left out of the JSON
 
     def to_json(self) -> Doc:
-        return {**vars(self), "approved": self.approved and list(map(vars, self.approved))}
+        return {**vars(self), "secrets": [], "approved": self.approved and list(map(vars, self.approved))}
 
     @classmethod
     def from_json(cls, document: Doc) -> Permit:
@@ -55,7 +55,7 @@ class Permit:
     def _difference(self, change: Change, approved: list[Change]) -> str:
         """Say how a change differs from the approved plan, or return empty text."""
         actions = ("update", "create") if change.action == "update" else (change.action,)
-        name = without_url_passwords(change.name)
+        name = without_secrets(change.name, self.secrets)
         same = [item for item in approved if item.kind == change.kind and item.action in actions]
         same = [item for item in same if matches(item.name, name)]
         is_foreseen = bool(same) and change.action == "create"  # a creation's values depend on nothing that is live
@@ -64,7 +64,7 @@ class Permit:
         if not same:
             edits = change_lines([change])[1:] if change.action == "update" else []
             return "\n".join([f"The approved plan does not {change}.", *edits])
-        before, after = json.loads(json.dumps(without_url_passwords([change.before, change.after]), default=str))
+        before, after = without_secrets([change.before, change.after], self.secrets)
         if change.action == "update":
             lines = list(self._other_updates(before, after | dict.fromkeys(change.bound), same))
         else:

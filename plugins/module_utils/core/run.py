@@ -149,8 +149,7 @@ class Run:
         """Ensure or remove a feature, as `wanted` says. With None it stays as it is, unless the run prunes."""
         if wanted:
             return self.ensure(resource)
-        memory = resource.memory if resource.tracked else None
-        if wanted is False or (self.prune and (memory is None or resource.name in memory.added(resource.kind))):
+        if wanted is False or (self.prune and _is_prunable(resource)):
             self.remove(resource)
         elif (live := resource.read()) is not None and self.manages(resource, live):
             self.outcome.leave_undeclared(resource)
@@ -283,6 +282,8 @@ class Run:
         except ServiceError as error:
             self._disown(resource, is_refused=tries == 1 and not isinstance(error, Uncertain))
             raise
+        if resource.memory is not None and resource.tracked and live.get("id") not in (None, resource.name):
+            resource.memory.note_id(resource.kind, resource.name, live["id"])
         self._remember(resource, first)
         return self._send(resource, live, later) if later else live
 
@@ -383,6 +384,16 @@ class Run:
     def _remember(resource: Resource, sent: Doc) -> None:
         if resource.memory is not None and (values := fingerprinted(resource, sent)):
             resource.memory.remember(str(resource), values)
+
+
+def _is_prunable(resource: Resource) -> bool:
+    """Tell whether it can carry our mark, or else is the very one that the record says we added."""
+    if (memory := resource.memory) is None or not resource.tracked:
+        return True
+    if resource.name not in memory.added(resource.kind):
+        return False
+    noted = memory.noted_id(resource.kind, resource.name)
+    return noted is None or dig(resource.read(), "id") in (None, noted)
 
 
 class _Predicted(Doc):

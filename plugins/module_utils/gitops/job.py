@@ -99,6 +99,7 @@ def receive(text: str) -> Doc:
     secrets = set(payload["secrets"])
     run, error = Run(planning=payload["planning"]), None
     run.permit, run.whole = Permit.from_json(payload["permit"]), payload["whole"]
+    run.permit.secrets = payload["secrets"]
     with tempfile.NamedTemporaryFile("r", encoding="utf-8") as trace:  # its lines go back to the controller
         targets = {role: _target(target, trace.name) for role, target in payload["job"]["targets"].items()}
         try:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
-
 from ..context import Context
 from ..core.documents import Doc, given
 from ..core.plan import Change, Outcome
@@ -30,8 +28,6 @@ def reconcile(
     whole = Change("create", _RUNS[task], f"in {context.cluster_name}", after=values, impacts=[], summary=source)
     with run.as_part_of(whole):
         is_seen = _reconcile(context, access, task, wanted, note)
-    for change in run.outcome.changes:  # a look has a run of its own
-        change.part_of = change.part_of or asdict(whole)
     # What an operator will make once it is installed cannot be seen either.
     installs = any((change.action, change.kind) == ("create", "Subscription") for change in run.outcome.changes)
     if not is_seen or (run.planning and installs):
@@ -109,7 +105,7 @@ def _look(run: Run, access: ClusterAccess, task: str, wanted: Doc) -> Outcome | 
     if access.needs_admin:
         return None
     plan = Run(planning=True)
-    plan.permit = run.permit  # which knows whether this is a build
+    plan.permit, plan.whole = run.permit, run.whole  # the permit knows whether this is a build
     access.perform(task, wanted, plan)
     return plan.outcome
 

@@ -48,6 +48,13 @@ class PartMemory:
         if self._context.declares_all or (self._context.from_inventory and not added):
             self._context.memory.note(kind, name, added=added)
 
+    def noted_id(self, kind: str, name: str) -> str | None:
+        return self._context.memory.noted_id(kind, name) if self._context.from_inventory else None
+
+    def note_id(self, kind: str, name: str, part_id: str | None) -> None:
+        if self._context.declares_all:
+            self._context.memory.note_id(kind, name, part_id)
+
     def _try(self, use: Callable[[RecordMemory], bool | None], *, quietly: bool = False) -> bool | None:
         if self._context.from_inventory:
             return use(self._context.memory)

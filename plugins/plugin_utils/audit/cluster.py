@@ -12,23 +12,11 @@ from ...module_utils.ocm.versions import pools_behind
 from ..controller import masked
 from ..engine.execution import Execution
 from ..variables.inputs import Inputs
+from ..variables.playbook_tables import FINDINGS
 from .foreign import Access, examine
 from .ours import Ours
 from .procedure import noting
 
-# Gravest first. A cluster's status is the first that it has, or "clean".
-FINDINGS = (
-    "unreadable",
-    "drift",
-    "refused",
-    "exposed",
-    "end_of_life",
-    "asleep",
-    "incomplete",
-    "waiting",
-    "undeclared",
-    "workers_behind",
-)
 STATUSES = (*FINDINGS, "clean")
 
 _PRESENCE = {"create": ("present", "missing"), "delete": ("absent", "present")}

@@ -53,7 +53,7 @@ class CheckedPlan(Plan):
     def unpermitted(self) -> list[Problem]:
         """List the planned changes that the run may not make."""
         done = Outcome.of_all(result.outcome for result in self.results.values() if result.applied).changes
-        chosen = self.chosen()
+        chosen, self.permit.secrets = self.chosen(), self.secrets
         is_held = self.context.read_only and self.procedure.takes_lease and not self.check_mode
         if is_held and chosen.has_work:  # even a wait takes the lease
             return [not_while_read_only([*reviewed(chosen.changes), *chosen.waits] or chosen.changes)]

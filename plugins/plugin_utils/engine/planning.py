@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -60,9 +60,11 @@ class Plan:
         self.leases_seen: list[Doc] = []  # they come with the record
         self.others_leaving: dict[str, Doc] = {}  # the run's other clusters that it removes
         self.led: dict[str, Doc] = {}  # as `Verdict.led`
+        self.secrets: Collection[str] = ()  # those among the variables
         self.permit = Permit()
         self.account: str | None = None  # in AWS, once a plan has logged in
-        self.has_build_mark = self._is_unfinished = False
+        self.has_build_mark = False
+        self._is_unfinished: Callable[[], bool] = bool  # asked only when needed, since it is slow
         self._tasks: dict[str, Task] = {}
 
     @property
@@ -109,7 +111,7 @@ class Plan:
         """Find out whether this is a build, whose changes have no impact."""
         if self.procedure.builds and not self.permit.build:
             is_new = self.procedure.is_new(self.outputs)
-            self.permit.build = UNFINISHED if self._is_unfinished else NEW if is_new else ""
+            self.permit.build = UNFINISHED if self._is_unfinished() else NEW if is_new else ""
         for change in self.outcome().changes:
             self.permit.rate(change)
 
@@ -142,7 +144,7 @@ class Plan:
         record = context.cache.peek("record")
         self.leases_seen = record.leases() if record else []
         self.has_build_mark = self.procedure.builds and bool(build_mark.read(context))
-        self._is_unfinished = self.has_build_mark and build_mark.is_unfinished(context)
+        self._is_unfinished = lambda: self.has_build_mark and build_mark.is_unfinished(context)
 
     def _follow(self, result: StepResult) -> None:
         """Leave to another host what its plan does first."""
@@ -156,7 +158,7 @@ class Plan:
     def _run(self, name: str, **how: Any) -> Run:
         """Return a run for a step. What its plan kept stays kept, since the user has been told so."""
         run = Run(**how)
-        run.permit = self.permit
+        run.permit, self.permit.secrets = self.permit, self.secrets
         run.kept_by_plan = self.results.get(name, StepResult()).outcome.reasons_to_keep
         return run
 

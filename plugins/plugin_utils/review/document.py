@@ -6,9 +6,8 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any
 
-from ...module_utils.core.documents import MASK, Doc, without_url_passwords
+from ...module_utils.core.documents import Doc, without_secrets
 from ...module_utils.core.impacts import IMPACTS
 from ...module_utils.core.plan import Outcome, reviewed, totals
 from ..engine.approved_plan import FORMAT
@@ -69,18 +68,3 @@ def as_text(plan: Doc) -> str:
     The document does not: AWX tags each text in it !unsafe, and ansible-core 2.19 then reads "4.20" as a number.
     """
     return re.sub(r"\{(?=[{%#])", r"\\u007b", json.dumps(plan))
-
-
-def without_secrets(value: Any, secrets: Collection[str]) -> Any:
-    """Return the value as plain JSON, with a mask for each secret in any text of it."""
-
-    def masked(item: Any) -> Any:
-        if isinstance(item, dict):
-            return {key: masked(inner) for key, inner in item.items()}
-        if isinstance(item, list):
-            return list(map(masked, item))
-        for secret in sorted(filter(None, secrets), key=len, reverse=True) if isinstance(item, str) else ():
-            item = item.replace(secret, MASK)
-        return item
-
-    return masked(without_url_passwords(json.loads(json.dumps(value, default=str))))

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any
 
-from ...module_utils.core.documents import Doc, Options, with_prefix
+from ...module_utils.core.documents import Doc, Options
 from ...module_utils.operations.iam.account_roles import ROLES
 from ...module_utils.options.option import Option, Table
 from ..variables.inputs import is_given
 from ..variables.roles import ROSA_VARIABLES
-from .sleep_state import CLUSTER_TAGS, POOLS
 
 _OWN_NETWORK = ("vpc_cidr", "network_type", "private_subnet_ids")
 # By saved setting: the variables that decide the same thing another way, if they are set.
@@ -22,7 +20,6 @@ _DECIDED_BY = {
     "enable_persistent_dns_domain": ("base_dns_domain",),
     **dict.fromkeys((f"{kind}_role_arn" for kind in ROLES), ("account_role_prefix",)),
 }
-_PLACEMENTS = ("subnet_id", "subnet_index", "availability_zone", "multi_availability_zone")
 
 
 def filled_in(options: Options, saved: Options) -> Doc:
@@ -36,17 +33,6 @@ def filled_in(options: Options, saved: Options) -> Doc:
     if "properties" in saved:  # they are only ever added
         found["properties"] = {**saved["properties"], **(options["properties"] or {})}
     return found
-
-
-def undeclared(options: Options, saved: Options) -> Doc:
-    """Return `saved` without what the inventory says too."""
-    written = {name: value for name, value in options.items() if is_given(options, name)}
-    declared = {item["name"]: item for item in options["machine_pools"] or ()}
-    of_pools = {name: declared.get(name) or with_prefix(options, "default_") for name in saved.get(POOLS, ())}
-    for name, item in of_pools.items():
-        if any(item.get(option) is not None for option in _PLACEMENTS):
-            of_pools[name] = {**item, "subnet_id": "", "availability_zones": ""}
-    return _without({**written, POOLS: of_pools, CLUSTER_TAGS: options["tags"]}, saved)
 
 
 def _applies(options: Options, name: str, value: Any) -> bool:
@@ -71,14 +57,3 @@ def _item(table: Table, written: Options, saved: Options) -> Doc:
         name: _filled(option, written.get(name), saved[name]) if name in saved else written.get(name)
         for name, option in table.items()
     }
-
-
-def _without(written: Any, saved: Options) -> Doc:
-    by_name = {item["name"]: item for item in written} if isinstance(written, list) else written
-    left = {}
-    for name, value in saved.items():
-        if by_name.get(name) is None:
-            left[name] = value
-        elif isinstance(value, Mapping) and (rest := _without(by_name[name], value)):
-            left[name] = rest
-    return left

@@ -22,7 +22,6 @@ from ..engine.procedure import DISCOVER, Conclusion, Procedure, Step
 from ..variables.types import RosaVariables
 from . import destroy, discovery, pool_sizes, rules, sleep_parts, sleep_settings
 from .known import RosaContext, known_of, live_cluster, require_ready
-from .saved_variables import undeclared
 from .sleep_state import DELETE_CLUSTER, Asleep, SleepNote, sleep_state
 from .wake_plan import plan_wake
 
@@ -117,12 +116,11 @@ def _check_rebuild(context: RosaContext, pools: Pools) -> None:
 
 
 def _with_settings(context: RosaContext, pools: Pools, state: Asleep, before: Asleep | None) -> Asleep:
-    """Add the settings for a rebuild. If all do not fit, those that the inventory has are left out."""
+    """Add the settings for a rebuild."""
     settings = {**sleep_settings.of_cluster(context, pools), **sleep_parts.of_parts(context, pools)}
     if before and before.is_deleted:  # a wake that stopped half-way has not applied them all
         settings = merged(settings, before.settings)
-    whole = dataclasses.replace(state, settings=settings)
-    return whole if whole.fits else dataclasses.replace(state, settings=undeclared(context.variables, settings))
+    return dataclasses.replace(state, settings=settings)
 
 
 def _check_wake(context: RosaContext, state: Asleep) -> None:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import json
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, field, fields
 
 from ...module_utils.aws.record import MAX_BYTES, Record, RecordEntry, encode
@@ -11,6 +12,7 @@ from ...module_utils.core.documents import Doc
 from ...module_utils.core.errors import Failure
 from ...module_utils.core.fields import Field
 from ...module_utils.core.impacts import NO_IMPACT
+from ...module_utils.core.names import digest
 from ...module_utils.core.problems import Problem, blocked
 from ...module_utils.operations.users import sleeping
 
@@ -18,6 +20,9 @@ CONCERN = sleeping.SLEEP
 DELETE_CLUSTER = sleeping.DELETE_CLUSTER
 # Among a sleep's `settings`, beside those that are named as variables.
 POOLS, CLUSTER_TAGS = "pools", "cluster_tags"
+
+_PIECES = "sleep-settings/"
+_PIECE_LENGTH = 2000  # escaping can double it
 
 
 @dataclass(frozen=True)
@@ -33,10 +38,6 @@ class Asleep:
         """Tell whether the sleep deletes the cluster, so that it is right for OCM not to have it."""
         return self.mode == DELETE_CLUSTER
 
-    @property
-    def fits(self) -> bool:
-        return len(encode(asdict(self)).encode()) <= MAX_BYTES
-
 
 def sleep_state(context: Context) -> Asleep | None:
     """Return the record's note of a sleep, or None for a cluster that is awake.
@@ -45,9 +46,35 @@ def sleep_state(context: Context) -> Asleep | None:
     """
     noted = context.record.get(CONCERN)
     try:
-        return Asleep(**{item.name: noted[item.name] for item in fields(Asleep)}) if noted else None
+        return Asleep(**_whole(context.record, noted)) if noted else None
     except KeyError as missing:
         raise Failure(f"SSM parameter {context.record.path}{CONCERN} lacks {missing}. Restore or delete it.") from None
+
+
+def _whole(record: Record, noted: Doc) -> Doc:
+    """Return the note with its settings, wherever they are kept."""
+    state = {item.name: noted[item.name] for item in fields(Asleep)}
+    if lost := [piece for piece in noted.get("more", ()) if not record.get(piece)]:
+        raise Failure(f"SSM parameter {record.path}{lost[0]} is missing, and a wake needs it. Restore it.")
+    text = "".join(record.get(piece)["text"] for piece in noted.get("more", ()))
+    return {**state, "settings": json.loads(text)} if text else state
+
+
+def _split(state: Doc) -> tuple[Doc, dict[str, Doc]]:
+    """Return the note, and by concern the pieces of its settings if those do not fit in it."""
+    if _fits(state):
+        return state, {}
+    text = json.dumps(state["settings"], separators=(",", ":"), sort_keys=True)
+    # Named by content, so that a killed run never leaves the earlier note with pieces of the new one.
+    pieces = {
+        f"{_PIECES}{digest(text)}.{number}": {"text": text[start : start + _PIECE_LENGTH]}
+        for number, start in enumerate(range(0, len(text), _PIECE_LENGTH), 1)
+    }
+    return {**state, "settings": {}, "more": list(pieces)}, pieces
+
+
+def _fits(content: Doc) -> bool:
+    return len(encode(content).encode()) <= MAX_BYTES
 
 
 class SleepNote(RecordEntry):
@@ -58,14 +85,29 @@ class SleepNote(RecordEntry):
         super().__init__(record, CONCERN)
         self.wanted = asdict(state) if state else {}
 
+    def read(self) -> Doc | None:
+        noted = super().read()
+        return _whole(self.record, noted) if noted and "more" in noted else noted
+
     def problems(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
-        if not (state := Asleep(**self.wanted)).fits:
-            more = f", with the undeclared settings of {', '.join(state.settings)}," if state.settings else ""
-            yield blocked(f"The sizes of {len(state.sizes)} pools{more} do not fit in {self}, which a wake needs.")
+        if not _fits(_split(self.wanted)[0]):
+            yield blocked(f"The sizes of {len(self.wanted['sizes'])} pools do not fit in {self}, which a wake needs.")
 
     def create(self, values: Doc) -> Doc:
-        self.record.put(CONCERN, self.wanted)
+        note, pieces = _split(self.wanted)
+        for concern, content in (*pieces.items(), (CONCERN, note)):
+            self.record.put(concern, content)
+        self._drop_pieces(but=pieces)
         return self.wanted
 
     def update(self, live: Doc, changes: Doc) -> Doc:
         return self.create(changes)
+
+    def delete(self, live: Doc) -> None:
+        super().delete(live)
+        self._drop_pieces()
+
+    def _drop_pieces(self, but: Collection[str] = ()) -> None:
+        for concern in self.record.concerns():
+            if concern.startswith(_PIECES) and concern not in but:
+                self.record.put(concern, {})

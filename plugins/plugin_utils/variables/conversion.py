@@ -13,7 +13,7 @@ from ansible.module_utils.parsing.convert_bool import boolean
 
 from ...module_utils.core.documents import Doc
 from ...module_utils.core.problems import OptionPath, Problem, invalid, required
-from ...module_utils.core.quoting import HIDDEN, may_hold_secret, shown
+from ...module_utils.core.quoting import HIDDEN, is_file_with_secret, may_hold_secret, shown
 from ...module_utils.core.unknown_keys import unknown_key
 from .form import swallowed_secrets
 
@@ -195,6 +195,8 @@ def _one_value_each(pairs: list[tuple[str, Any]]) -> Doc:
 def _as_list(value: Any) -> list[Any]:
     value = _structure(value)
     if isinstance(value, str):
+        if is_file_with_secret(value):
+            raise Unusable(f"must be a list, and is the text of a file {HIDDEN}")
         return value.replace("\n", ",").split(",")
     if isinstance(value, Mapping):
         raise Unusable("must be a list")

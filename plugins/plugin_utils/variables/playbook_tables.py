@@ -154,25 +154,19 @@ DOCTOR = Table(
     ),
 )
 
+# Of one cluster, gravest first. Its status is the first that it has, or "clean".
+FINDINGS = (
+    *("unreadable", "drift", "refused", "exposed", "end_of_life"),
+    *("asleep", "incomplete", "waiting", "undeclared", "workers_behind"),
+)
+
 AUDIT = Table(
     "Audit",
     REPORTS,
     audit_fail_on=strings(
         "The findings that fail the audit, once its reports are written.",
         default=["unreadable", "drift", "refused"],
-        choices=(
-            "unreadable",
-            "drift",
-            "refused",
-            "exposed",
-            "end_of_life",
-            "asleep",
-            "incomplete",
-            "waiting",
-            "undeclared",
-            "workers_behind",
-            "leftovers",
-        ),
+        choices=(*FINDINGS, "leftovers"),
     ),
     audit_partial=Option(
         "bool",
