@@ -81,6 +81,14 @@ def test_an_early_hcp_cluster_is_exported_and_then_quiet(box, real):
     assert (change.name, change.after) == ("machine pool workers", {"version": "4.21.20"})
 
 
+def test_what_an_adopted_cluster_names_and_aws_lacks_is_blamed_on_no_variable(box, real):
+    subnets = real.answers["hcp-cluster"]["aws"]["subnet_ids"]
+    real.serve("hcp-cluster", dict(zip(subnets, FakeAccount(box.client).private, strict=False)), **HCP_PARTS)
+    error = refused(box, {"region": "us-east-1", "adopt": True, "enable_efs": False}, host="hcp-first", check=True)
+    assert "the cluster itself names: IAM role ManagedOpenShift-Installer-Role does not exist" in error
+    assert not re.search(r"rosa_\w+:", error)
+
+
 def test_a_failed_install_is_reported_with_its_cause(box, real):
     cluster = real.serve("classic-cluster-error", **CLASSIC_PARTS)
     account_of(box, cluster)

@@ -1,10 +1,14 @@
 """The playbook audit, against the sandbox."""
 
 import json
+from collections import defaultdict
 from dataclasses import asdict
+from types import SimpleNamespace
 
 import yaml
 
+from ansible_collections.rosette.aws.plugins.module_utils.aws.tags import to_list
+from ansible_collections.rosette.aws.plugins.plugin_utils.audit import region
 from ansible_collections.rosette.aws.plugins.plugin_utils.rosa.sleep_state import Asleep
 from tests.support import kube, world
 from tests.support.audit import add_twin, audit, audit_one, simulated
@@ -152,6 +156,16 @@ def test_what_outlives_a_cluster_is_told_apart_and_a_bigger_fleet_costs_only_pag
     report = audit(box, {"demo": SMALL})
     assert (len(report["undeclared_clusters"]), standings(report)["lost"]) == (99, "kept")
     assert len(box.log.requests) <= calls + 14  # only pages: SSM's hold 10, and a search 40 names
+
+
+def test_an_iam_resource_of_another_regions_cluster_is_no_trace_of_one_here():
+    def policy(name, region):
+        tags = {"rosette:cluster": name, "rosette:resource": "policy", "rosette:region": region}
+        return {"ResourceARN": f"arn:aws:iam::{ACCOUNT}:policy/{name}", "Tags": to_list(tags)}
+
+    listed, traces = [policy("here", "us-east-1"), policy("abroad", "eu-west-1")], defaultdict(region.Traces)
+    region._read_tags(SimpleNamespace(region="us-east-1", items=lambda *_call, **_query: listed), traces)
+    assert list(traces) == ["here"]
 
 
 def test_the_playbook_reports_on_two_accounts_and_then_fails(box, tmp_path):

@@ -60,6 +60,9 @@ def test_classic_keeps_the_old_pool_until_the_cluster_has_the_nodes_of_both(box)
     site(edited)
     assert "the cluster has 10 of 18" in attempt("site", edited).error
     assert "db" in pools(box)
+    box.faults.add("deny", when=lambda request: request.path.endswith("/subscriptions"), times=None)
+    assert any("no count of the workers" in warning for warning in site(edited, check=True).warnings)
+    box.faults.clear()
 
     box.ocm.settings.stuck_instance_types.clear()
     site(edited)
