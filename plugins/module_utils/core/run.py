@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import asdict
 from functools import partial
 from typing import TypeVar
@@ -53,6 +53,7 @@ class Run:
         self.whole: Doc | None = None  # see `as_part_of`
         self.restoring = False  # make and complete what is missing, and leave the rest as it is
         self.tolerant = False  # what is borrowed already serves a cluster, so what it lacks is only a warning
+        self.unwritten: Collection[str] = ()  # options that hold an adopted cluster's values, and not the user's
         self.kept_by_plan: dict[str, str] = {}  # with the reason; it stays although its user may have gone since
         self.made_earlier: list[Change] = []  # what the plans of earlier steps create
         self.outcome = Outcome()
@@ -60,6 +61,7 @@ class Run:
 
     def refuse(self, *problems: Problem) -> None:
         """Report problems. A plan goes on, so that all are reported at once. A real run stops."""
+        problems = tuple(problem.blaming_none_of(self.unwritten) for problem in problems)
         if problems and not self.planning:
             raise Failure("\n".join(map(str, problems)))
         self.outcome.problems.extend(problems)
@@ -67,7 +69,7 @@ class Run:
     def report_missing(self, *missing: Problem) -> None:
         """Report what the owner of something borrowed must add: as warnings if `tolerant`, or else as problems."""
         if self.tolerant:
-            self.warn(*map(str, missing))
+            self.warn(*(str(problem.blaming_none_of(self.unwritten)) for problem in missing))
         else:
             self.refuse(*missing)
 

@@ -123,20 +123,18 @@ class Plan:
             earlier = self.results.get(name, StepResult())
             if earlier.applied or (earlier.edited and name not in self._tasks):
                 return
-            result = StepResult(taken=earlier.taken)
+            result, run = StepResult(taken=earlier.taken), self._run(name, planning=True)
             try:
-                self._act(context, name, self._run(name, planning=True), result)
+                self._act(context, name, run, result)
             except MissingLibrary:
                 raise
             except Refused as refusal:
-                result.outcome.problems += refusal.problems
+                run.refuse(*refusal.problems)
                 result.failed = True
             except Failure as failure:
                 result.outcome.errors.append(str(failure))
                 result.failed = True
             self._follow(result)
-            unwritten = self.results.get(DISCOVER, StepResult()).output.get("unwritten", ())
-            result.outcome.problems = [item.blaming_none_of(unwritten) for item in result.outcome.problems]
             self.results[name] = result
 
         steps = (step for step in self.procedure.steps if step.name in names)
@@ -182,6 +180,7 @@ class Plan:
         context.upstream_has_work = any(before.outcome.has_work and not before.applied for before in upstream.values())
         context.task, context.check_mode = self._tasks.get(name, Task()), self.check_mode
         found = context.upstream.get(DISCOVER, {}).get("found", {})
+        run.unwritten = context.upstream.get(DISCOVER, {}).get("unwritten", ())
         context.options = {option: found.get(option, value) for option, value in context.options.items()}
         context.known = self.procedure.known(context)
         if run.planning and (own := self.procedure.leaving(context.options, context.upstream)):
