@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from tests.integration.test_export import exported
+from tests.integration.test_export import Console, exported
 from tests.support.lender import Lender
-from tests.support.runner import ACCOUNT, SMALL, plan_steps, quiet, site
-from tests.support.world import cluster, foreign_vpc, sent
+from tests.support.runner import ACCOUNT, SMALL, module, plan_steps, quiet, site
+from tests.support.world import cluster, foreign_vpc, ocm, sent
 
 BORROWING = {**SMALL, "multi_az": None}
 SHARED = {
@@ -121,3 +121,17 @@ def test_an_odd_cluster_is_built_and_its_edits_are_judged_against_what_it_has(bo
     assert "Not checked: the cluster's log forwarders" in quiet(box, options).report
     drafts, _warnings = exported(box, "sg-prod")
     assert "Any log forwarders are left out" in "\n".join(drafts["sg-prod"].notes)
+
+
+def test_what_another_tools_cluster_has_taken_or_cannot_have(box):
+    domain = ocm(box, "POST", "/dns_domains", {"cluster_arch": "classic"})["id"]
+    Console(box).create({"dns": {"base_domain": domain}}, hosted=False)
+    error = plan_steps({**SMALL, "hosted_control_plane": False, "base_dns_domain": domain}, ["cluster"]).error
+    assert f"rosa_base_dns_domain: {domain} is in use" in error
+
+    proxied = {"cluster_name": "classic", "region": "us-east-1", "http_proxy": "http://proxy.example.com"}
+    assert "whose installer made its VPC" in module("rosa_classic_cluster", check=True, **proxied)["msg"]
+
+
+def test_autonode_below_its_documented_version_is_warned_of(box):
+    assert "4.22 or later" in passes({**SMALL, "enable_autonode": True}, "autonode")

@@ -120,6 +120,10 @@ class Resource:
         """Say why this creation (`live` is None) or update is known to fail."""
         return ()
 
+    def cautions(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
+        """Say why this creation or update may fail, where no source shows that it will. These are warnings."""
+        return ()
+
     def removal_problems(self, live: Doc) -> Iterable[Problem]:
         """Say why the deletion is known to fail."""
         return ()

@@ -254,7 +254,7 @@ class Run:
 
     def _check(self, resource: Resource, live: Doc | None, values: Doc) -> list[Problem]:
         """Warn of what may go wrong with the values that are about to be sent, and return what will."""
-        self.warn(*limit_warnings(resource, values))
+        self.warn(*limit_warnings(resource, values), *map(str, resource.cautions(live, values)))
         return [*limit_problems(resource, values), *resource.problems(live, values)]
 
     def _create(self, resource: Resource) -> Doc:

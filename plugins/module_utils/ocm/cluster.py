@@ -17,10 +17,11 @@ from .client import Ocm, segment
 from .cluster_ref import MARK, find_cluster
 from .login import is_govcloud
 from .parts import ClusterApi, aws_lag
-from .versions import group_of, version_id
+from .versions import group_of, satisfies, version_id
 
 _ASLEEP = ("powering_down", "hibernating")
 _LOG_LINES = 20
+_AUTONODE_FLOOR = "4.22"
 _WAS_READY = (
     "It has been ready, so its workloads may still be running. Fix the cause, such as a role or key that was changed, "
     "or open a case with Red Hat support. Run again once it is ready."
@@ -275,6 +276,12 @@ class AutoNode(_Switch):
                 yield invalid("autonode_role_arn", "needs `enable_autonode`.")
             elif not self.wanted.get("autonode_role_arn"):
                 yield invalid("enable_autonode", "needs `autonode_role_arn`.")
+
+    def cautions(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
+        # Red Hat's console demands it. The CLI and the provider do not, and it has run on older ones.
+        if changes.get("enable_autonode") and not satisfies(_AUTONODE_FLOOR, version := self.api.cluster.version):
+            text = f"Red Hat documents it for {_AUTONODE_FLOOR} or later, so OCM may refuse it once {version} is ready."
+            yield invalid("enable_autonode", text)
 
     def update(self, live: Doc, changes: Doc) -> None:
         self.api.patch("", self.body(self.wanted if "enable_autonode" in changes else changes))

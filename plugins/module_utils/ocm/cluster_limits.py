@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from ..core.documents import Options
 from ..core.files import is_pem
 from ..core.limits import matches
-from ..core.quoting import shown
+from ..core.quoting import HIDDEN, shown
 
 _MAX_GROUPS = 10
 _SAFE_TAGS = 17
@@ -28,13 +28,18 @@ ROLE = matches(r"arn:aws[\w-]*:iam::\d{12}:role/\S+", "the ARN of a role")
 QUEUE = matches(r"https://[^\s/@?#]+(/[^\s?#]*)?", "an https:// address with no login, query or fragment")
 
 
+def shown_address(url: str) -> str:
+    """Quote a proxy's address. A colon that leads to no port may be that of a login which has lost its @."""
+    return HIDDEN if re.search(r":(?!//|\d+(/|$))", url) else shown(url)
+
+
 def proxy_url(url: str) -> Iterator[str]:
     # rosa CLI, pkg/ocm/helpers.go and pkg/helper/url
     login, _at, address = url.partition("://")[2].rpartition("@")
     if re.search(r"[:@!$&'()*+,;=]", login.replace(":", "", 1)):
         yield "its user name or password has one of :@!$&'()*+,;=. Write those percent-encoded, as %40 for @."
     if not re.fullmatch(r"(\[[^]]+\]|[^/:]+)(:\d*)?/?", address):
-        yield f"{shown(address)} must be a host and perhaps a port, with no path."
+        yield f"{shown_address(address)} must be a host and perhaps a port, with no path."
 
 
 def security_groups(ids: list[str]) -> Iterator[str]:

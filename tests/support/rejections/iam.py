@@ -39,6 +39,12 @@ def _operators_elsewhere(stage):
     return issuer["oidc_config_id"]
 
 
+def _old_operators(stage):
+    issuer = stage.lender.oidc("aged")
+    stage.lender.operator_roles("aged", issuer, hosted=False, openshift_version="4.19.0")
+    return issuer["oidc_config_id"]
+
+
 def _role(title, source, kind, arn, reason, on=NEW_HCP, **more):
     return sent(
         title, source, on, f"{kind}_role_arn", arn, f"aws.sts.{_PATHS[kind]}", reason, step="account_roles", **more
@@ -82,9 +88,11 @@ CASES = [
     _key("a disabled key", "etcd_kms_key_arn", _disabled_key, "not enabled"),
     sent("an etcd key on Classic", CLI_CREATE, NEW_CLASSIC, "etcd_kms_key_arn", lambda stage: stage.lender.key(), "aws.etcd_encryption.kms_key_arn",
          "not supported", says="only", step="eligibility"),
-    # OCM takes the first three and then waits for ever. The others never reach it.
+    # OCM takes the first four, and the install never ends. The others never reach it.
     Case("operator roles off the installer's path", "rosa CLI, pkg/ocm/helpers.go", NEW_HCP,
          {"operator_role_prefix": "far", "oidc_config_id": _operators_elsewhere}, "operator_role_prefix", "role/far/far-", None, step="operator_roles"),
+    Case("Classic operator policies of an older version", "rosa CLI, pkg/ocm/helpers.go", NEW_CLASSIC,
+         {"operator_role_prefix": "aged", "oidc_config_id": _old_operators}, "operator_role_prefix", "is for 4.19", None, step="operator_roles"),
     Case("a path that is not the installer's", "rosa CLI, pkg/ocm/helpers.go", NEW_HCP,
          {"iam_path": "/other/", "installer_role_arn": _GUARDED, "trust_policy_external_id": "right"}, "iam_path", "/other/", None, step="account_roles"),
     Case("operator roles that trust another issuer", CLI_E2E, NEW_HCP,

@@ -1,7 +1,11 @@
 """A new cluster's ranges, zones, subnets and security groups."""
 
+from types import SimpleNamespace
+
+from sandbox.aws import backends
 from sandbox.sample_vpc import create_sample_vpc
 from tests.support.rejections.case import CLI_CREATE, CLI_E2E, NEW_CLASSIC, NEW_HCP, RHCS_CREATE, Case, create, sent
+from tests.support.runner import ACCOUNT
 
 _RANGES = "ROSA's guide to CIDR ranges"
 _GROUPS, _GROUPS_PATH = "aws_additional_compute_security_group_ids", "aws.additional_compute_security_group_ids"
@@ -25,6 +29,13 @@ def _subnet(number, zone="us-east-1a", **tags):
         return made
 
     return make
+
+
+def _local(stage):
+    made = _subnet(42)(stage)
+    zone = SimpleNamespace(name="us-east-1-bos-1a", zone_id="use1-bos1-az1")  # moto has no Local Zones
+    backends.backend("ec2", ACCOUNT, "us-east-1").get_subnet(made)._availability_zone = zone
+    return made
 
 
 def _untagged_vpc(stage):
@@ -95,6 +106,7 @@ CASES = [
     _placed("a public subnet as a private one", CLI_E2E, [OPEN_A], [], _PRIVATE, OPEN_A, "one private subnet"),
     _placed("a public subnet in another zone", RHCS_CREATE, [A], [OPEN_B], _PUBLIC, OPEN_B, "outside the given zones"),
     _placed("a public cluster with no public subnet", CLI_E2E, [A], [], "private", "false", "public subnet", step="cluster"),
+    _placed("a subnet in a Local Zone", CLI_CREATE, [_local], [], _PRIVATE, (_local, "Local"), "local zone"),
     _placed("another cluster's subnet", CLI_CREATE, [_MANAGED], [OPEN_A], _PRIVATE, (_MANAGED, "red-hat-managed"), "managed by Red Hat"),
     _placed("a VPC with no tag for public balancers", RHCS_CREATE, [_BARE], [_OPEN_BARE], _PUBLIC, _OPEN_BARE, "role/elb"),
     Case("a VPC with no tag for private balancers", RHCS_CREATE, NEW_HCP, {_PRIVATE: [_BARE], "private": True}, _PRIVATE, _BARE,

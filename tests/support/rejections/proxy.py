@@ -23,6 +23,7 @@ CASES = [
     sent("an HTTPS proxy with no scheme", CLI_E2E, CLASSIC, "https_proxy", "aaavvv", "proxy.https_proxy", "https_proxy"),
     sent("a proxy with a path", _URLS, HCP, "https_proxy", f"{_URL}/proxy.pac", "proxy.https_proxy", "https_proxy", says="3128/proxy.pac"),
     sent("a proxy's password with an @", _URLS, HCP, "http_proxy", "http://me:Hid@den@proxy", "proxy.http_proxy", "http_proxy", says="percent", hides="Hid"),
+    sent("a proxy's login without its @", _URLS, HCP, "http_proxy", "me:Hiddenproxy", "proxy.http_proxy", "http_proxy", says="must start", hides="Hidden"),
     sent("no_proxy without a proxy", RHCS_CREATE, NEW_HCP, "no_proxy", ["quay.io"], "proxy.no_proxy", "needs", wire="quay.io"),
     sent("the same on day 2", RHCS_EDIT, CLASSIC, "no_proxy", ["quay.io"], "proxy.no_proxy", "needs", wire="quay.io"),
     _bypass("no_proxy for all", NEW_HCP, "*"),

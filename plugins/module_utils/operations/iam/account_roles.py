@@ -78,7 +78,7 @@ def present(context: Context, options: AccountRolesOptions) -> Doc:
     found = zip(kinds(options), roles, live, strict=True)
     borrowed = {kind: document for kind, role, document in found if role.is_lent(document)}
     if options["zero_egress"] and "worker" in borrowed and registry_reads not in borrowed["worker"]["policies"]:
-        run.warn(f"`zero_egress`: nodes pull images from ECR. Attach {registry_reads} to {borrowed['worker']['Arn']}.")
+        run.warn(f"With zero egress, images come from ECR. Attach {registry_reads} to {borrowed['worker']['Arn']}.")
     if borrowed and context.from_inventory and context.known.live is None:
         from .borrowed_roles import account_problems
 

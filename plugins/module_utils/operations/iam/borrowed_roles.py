@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from ...aws.role import Role, role_path
-from ...core.documents import Doc
+from ...aws.tags import to_map
+from ...context import Context
+from ...core.documents import Doc, dig
 from ...core.problems import Problem, invalid
 from ...ocm.versions import VERSION, satisfies
 from ...options.types import AccountRolesOptions
@@ -32,11 +34,17 @@ def account_problems(
             yield invalid("iam_path", f"{path} is not the path of {arn}, on which OCM looks for the operator roles.")
 
 
-def operator_problems(borrowed: Mapping[Role, Doc], path: str) -> Iterator[Problem]:
+def operator_problems(context: Context, borrowed: Mapping[Role, Doc], path: str, minor: str) -> Iterator[Problem]:
     # rosa CLI, pkg/ocm/helpers.go
     for role, live in borrowed.items():
         if role_path(live["Arn"]) != path:
             yield role.invalid(role.name_option, f"{live['Arn']} must be on the installer role's path, {path}.")
+        with context.unchecked_if_denied(f"the version of the policies of {role}"):
+            for arn in (arn for arn in live["policies"] if ":aws:policy/" not in arn):
+                tags = to_map(dig(context.aws.find("iam", "get_policy", PolicyArn=arn), "Policy.Tags"))
+                if VERSION.fullmatch(version := tags.get(VERSION_TAG, "")) and not satisfies(minor, version):
+                    text = f"{role} has {arn}, which is for {version}. Its owner must upgrade that to {minor}."
+                    yield role.invalid(role.name_option, text)
 
 
 def _unfit_for_classic(tags: Doc, minor: str) -> Iterator[str]:

@@ -61,7 +61,7 @@ def present(context: Context, options: OperatorRolesOptions) -> Doc:
     if borrowed and context.from_inventory and context.known.live is None:
         from .borrowed_roles import operator_problems
 
-        context.run.refuse(*operator_problems(borrowed, options["iam_path"] or "/"))
+        context.run.refuse(*operator_problems(context, borrowed, options["iam_path"] or "/", minor_of(version)))
     arns = {operator.key: role["Arn"] for operator, role in zip(wanted_operators, live, strict=True)}
     return {"operator_role_prefix": naming.operator_prefix(options), "role_arns": arns}
 

@@ -114,7 +114,7 @@ def check(context: Context, options: NetworkOptions) -> Doc:
         if lack.is_certain:
             run.report_missing(problem)
         else:
-            run.warn(str(problem))
+            run.warn(problem.text)
     if is_foreign and context.from_inventory and not (context.known.shares_vpc or run.tolerant):
         run.warn(f"`shared_vpc`: account {private[0]['OwnerId']} owns {vpc_id}, so OCM is likely to demand it.")
     network = described("existing", cidr, list(map(summary, private)), list(map(summary, public)))

@@ -141,7 +141,7 @@ def _egress(options: NetworkOptions, found: BorrowedVpc) -> Iterator[Lack]:
     for name, table in ((subnet["id"], found.tables[subnet["id"]]) for subnet in found.private):
         is_routed = route_target(default_route(table))
         if options["zero_egress"] and is_routed:
-            text = f"{name} has a default route, so the cluster can still reach out."
+            text = f"{name} has a default route, so the cluster can reach out despite `zero_egress`."
             yield Lack("zero_egress", text, is_certain=False)
         elif table and not (is_routed or options["zero_egress"] or has_proxy):
             # ROSA's firewall prerequisites list what nodes must reach. Narrower routes may well lead there.

@@ -10,6 +10,7 @@ from typing import Any
 from ...core.files import is_pem
 from ...core.limits import Limit, between, matches, must
 from ...core.quoting import shown
+from ...ocm.cluster_limits import shown_address
 from ...ocm.cluster_ref import MARK
 from ...ocm.upgrades import NOTICE
 from ...ocm.versions import CHANNEL, CHANNEL_GROUPS
@@ -23,7 +24,7 @@ def _starts_with(*schemes: str) -> Limit:
     # rosa CLI, pkg/ocm/helpers.go
     def check(url: str) -> Iterator[str]:
         if not re.fullmatch(rf"({'|'.join(schemes)})\S+", url):
-            yield f"{shown(url)} must start with {' or '.join(schemes)}, and have no spaces."
+            yield f"{shown_address(url)} must start with {' or '.join(schemes)}, and have no spaces."
 
     return check
 
