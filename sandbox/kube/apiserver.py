@@ -1,6 +1,7 @@
-"""A real kube-apiserver with its etcd, on free loopback ports. It has RBAC, and no controller or kubelet."""
+"""A real kube-apiserver with its etcd, on free loopback ports. It has RBAC, no kubelet, and controllers on request."""
 
 import base64
+import json
 import secrets
 import socket
 import subprocess
@@ -62,6 +63,17 @@ class ApiServer:
             "contexts": [{"name": "default", "context": {"cluster": "default", "user": "default"}}],
             "current-context": "default",
         }
+
+    def run_controllers(self, *names: str) -> bool:
+        """Start kube-controller-manager with just these, and no port of its own. False if the program is not there."""
+        program = binaries.directory() / "kube-controller-manager"
+        if not program.exists():
+            return False
+        home = Path(self._running.enter_context(TemporaryDirectory(prefix="rosette-kube-")))
+        (home / "config").write_text(json.dumps(self.kubeconfig()))
+        flags = {"kubeconfig": "config", "controllers": ",".join(names), "leader-elect": "false", "secure-port": 0}
+        _launch(self._running, home, program, flags)
+        return True
 
     def _start(self) -> Self:
         programs = binaries.directory()

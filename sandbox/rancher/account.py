@@ -17,7 +17,7 @@ _IMAGES = {
     "suse-sles-15-sp7-byos-v20260115-hvm-ssd-x86_64-prod-a1": _MARKETPLACE,
     "suse-sles-15-sp7-byos-v20260201-ecs-hvm-ssd-x86_64-prod-a2": _MARKETPLACE,
     "suse-sles-16-0-byos-v20260115-hvm-ssd-x86_64-prod-a3": _MARKETPLACE,
-    "suse-multi-linux-manager-server-5-1-byos-v20260115-hvm-ssd-x86_64-prod-a4": _MARKETPLACE,
+    "suse-multi-linux-manager-server-5-1-byos-v20260115-x86_64-prod-a4": _MARKETPLACE,
     "RHEL-9.7.0_HVM-20260115-x86_64-0-Hourly2-GP3": _RED_HAT,
     "Rocky-9-EC2-LVM-9.7-20251123.2.x86_64-prod-a5": _MARKETPLACE,
     "CIS Red Hat Enterprise Linux 8 Benchmark - STIG - v01 -ca1fe94d-9237-41c7-8fc8-78b6b0658c9f": _MARKETPLACE,

@@ -1,6 +1,7 @@
 """Stand-ins for RKE2's Helm controller, for the two charts, and for cert-manager.
 
 Each pass takes one step, so that a client sees the states in between: the old Job, then a release with no pods.
+A Job that fails is left to Kubernetes's own Job controller.
 """
 
 import base64
@@ -8,6 +9,7 @@ import gzip
 import json
 import re
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
@@ -17,6 +19,7 @@ from sandbox.kube import crds
 from sandbox.kube.admin import Admin, Doc
 from sandbox.kube.crds import Kind
 from sandbox.kube.pki import Authority
+from sandbox.rancher.failing_jobs import POD, FailingJobs
 
 SYSTEM, CATTLE = "kube-system", "cattle-system"
 HELM_CHART = Kind("helm.cattle.io/v1", "HelmChart", "helmcharts", upstream="helmchart")
@@ -24,6 +27,7 @@ ISSUER = Kind("cert-manager.io/v1", "Issuer", "issuers", upstream="cert-manager-
 CERTIFICATE = Kind("cert-manager.io/v1", "Certificate", "certificates", upstream="cert-manager-certificate")
 SECRET, JOB = Kind("v1", "Secret", "secrets"), Kind("batch/v1", "Job", "jobs")
 DEPLOYMENT, DAEMON_SET = Kind("apps/v1", "Deployment", "deployments"), Kind("apps/v1", "DaemonSet", "daemonsets")
+_ACCOUNT = Kind("v1", "ServiceAccount", "serviceaccounts")
 _INGRESS_CLASS = Kind("networking.k8s.io/v1", "IngressClass", "ingressclasses", namespaced=False)
 
 _DEPLOYMENTS = {"cert-manager": ("cert-manager", "cert-manager-cainjector", "cert-manager-webhook")}
@@ -41,11 +45,15 @@ class Release:
 class Charts:
     admin: Admin
     public_authority: Authority  # signs what cert-manager orders
+    run_job_controller: Callable[[], bool] = lambda: False  # starts it if need be, and tells whether it runs
     releases: dict[str, Release] = field(default_factory=dict)
     failing: set[str] = field(default_factory=set)  # charts whose Job fails
     revisions: dict[str, int] = field(default_factory=dict)
     _jobs: dict[str, Release] = field(default_factory=dict)  # what each chart's Job was made for
     _noticed: set[str] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.failing_jobs = FailingJobs(self.admin, SYSTEM)
 
     def secret(self, name: str, namespace: str = CATTLE) -> dict[str, str]:
         found = self.admin.get(SECRET.path(namespace, name)) or {}
@@ -58,7 +66,7 @@ class Charts:
         self.admin.apply(_INGRESS_CLASS.path(), _INGRESS_CLASS.new(kind, spec={"controller": f"example.com/{kind}"}))
 
     def wipe(self) -> None:
-        for kind in (HELM_CHART, CERTIFICATE, ISSUER, JOB, DEPLOYMENT, DAEMON_SET, SECRET):
+        for kind in (HELM_CHART, CERTIFICATE, ISSUER, JOB, POD, DEPLOYMENT, DAEMON_SET, SECRET):
             for namespace in (SYSTEM, CATTLE, "cert-manager"):
                 self.admin.delete(f"{kind.path(namespace)}?propagationPolicy=Background")
         self.admin.delete(_INGRESS_CLASS.path())
@@ -78,8 +86,8 @@ class Charts:
         wanted = Release(in_url[1] if in_url else spec.get("version", ""), values, spec.get("targetNamespace", SYSTEM))
         job_name = f"helm-install-{name}"
         path = JOB.path(SYSTEM, job_name)
-        if self._jobs.get(name) == wanted and self.admin.get(path):
-            return False
+        if self._jobs.get(name) == wanted and (job := self.admin.get(path)):
+            return "managedBy" not in job["spec"] and self.failing_jobs.step(job)
         if name not in self._noticed:
             self._noticed.add(name)
             return True
@@ -87,8 +95,13 @@ class Charts:
         self._jobs[name] = wanted
         self.admin.delete(f"{path}?propagationPolicy=Background")
         template = {"spec": {**_pods(name)["template"]["spec"], "restartPolicy": "OnFailure"}}
-        self.admin.apply(JOB.path(SYSTEM), JOB.new(job_name, spec={"template": template}))
+        job_spec = {"template": template, "backoffLimit": spec.get("backOffLimit", 1000)}
         succeeds = self._renders(name, wanted, minor)
+        if not succeeds and self.run_job_controller():
+            self.admin.apply(_ACCOUNT.path(SYSTEM), _ACCOUNT.new("default"))
+            self.admin.apply(JOB.path(SYSTEM), JOB.new(job_name, spec=job_spec))
+            return True
+        self.admin.apply(JOB.path(SYSTEM), JOB.new(job_name, spec={**job_spec, "managedBy": "example.com/sandbox"}))
         if succeeds:
             self._deploy(name, wanted)
         now = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"

@@ -13,6 +13,7 @@ from typing import Any, Protocol
 import yaml
 
 from sandbox.rancher import releases
+from sandbox.rancher.disk import LvmDisk
 from sandbox.rancher.jail import STAND_INS, Jail
 
 Answer = tuple[int, str]
@@ -46,10 +47,13 @@ class Host:
         self.id, self.address, self.rke2 = instance.id, instance.private_ip, rke2
         self.transactional = "micro" in image or "manager" in image
         suse, ubuntu = image.startswith("suse"), image.startswith("ubuntu")
-        user, keys = _login(instance)
+        # The hardened images' sshd admits only their own account (terraform-aws-server, initial.sh).
+        user, keys = ("ec2-user", []) if image.startswith("CIS") else _login(instance)
+        self.disk = LvmDisk(instance.block_device_mapping["/dev/sda1"].size) if "-LVM-" in image else None
         self.jail = Jail(folder / self.id, self.id, user, [*keys, own_key], usr_local_apart=suse)
         self.boots = 1
         self.forwarding = False
+        self._unregistered = image.startswith("suse-sles")
         self.misrouted = not (suse or ubuntu)  # by nm-cloud-setup, until a boot without it
         names = () if ubuntu else ("NetworkManager.service",) if suse else _RED_HAT_UNITS
         self.units = {name: Unit(True, "active") for name in names}
@@ -60,6 +64,7 @@ class Host:
             "sysctl": self._sysctl,
             "zypper" if suse else "apt-get" if ubuntu else "dnf": self._packages,
             **({"transactional-update": self._transaction} if self.transactional else {}),
+            **(self.disk.programs() if self.disk else {}),
         }
         for name in self._programs:
             self.jail.add_stand_in(name)
@@ -173,6 +178,8 @@ class Host:
             part, number, series, revision = package.groups()
             if f"/rke2/stable/{series}/" not in repositories or "/rke2/stable/common/" not in repositories:
                 return 1, f"No match for argument: {package[0]}"
+            if self._unregistered:  # rke2-selinux.spec
+                return 1, "nothing provides 'container-selinux' needed by the to be installed rke2-selinux"
 
             def unpack(part: str = part, version: str = f"v{number}+{revision}") -> None:
                 # /usr/bin is this machine's own.

@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
@@ -65,7 +65,8 @@ class World:
         programs.require_all()
         with ExitStack() as stack:
             self._folder = Path(stack.enter_context(TemporaryDirectory(prefix="rosette-hosts-")))
-            self.admin = stack.enter_context(ApiServer()).admin
+            server = stack.enter_context(ApiServer())
+            self.admin, self._run_jobs = server.admin, cache(partial(server.run_controllers, "job-controller"))
             crds.install(self.admin, HELM_CHART)
             self._pebble = stack.enter_context(pebble(self._folder, self.public_authority, routes.texts_of))
             self._ports = {
@@ -120,7 +121,10 @@ class World:
                         self._new_cluster()
 
     def _new_cluster(self) -> None:
-        self.cluster, self.charts = Cluster(self.admin, self._lock), Charts(self.admin, self.public_authority)
+        self.cluster, self.charts = (
+            Cluster(self.admin, self._lock),
+            Charts(self.admin, self.public_authority, self._run_jobs),
+        )
         self.server = Server(
             lambda: self.charts.secret("bootstrap-secret")["bootstrapPassword"],
             lambda: self.charts.releases["rancher"].version,
@@ -182,6 +186,8 @@ class World:
             if not self._has_ingress and any(process.ingress for process in self.cluster.running()):
                 self.charts.add_ingress(minor)
                 self._has_ingress = True
+            if http.path.endswith("/log") and (log := self.charts.failing_jobs.log(http.path)):
+                return Response(log)
             headers = {name: value for name in ("Accept", "Content-Type") if (value := http.headers.get(name))}
             answer = self.admin.send(http.method, http.environ["RAW_URI"], http.get_data() or None, headers)
             if http.method != "GET" and http.path.startswith(NODES):

@@ -76,8 +76,12 @@ class Kube:
         path = self.path(api_version, kind, name, namespace)
         return self.request("PATCH", path, changes, _WRITE_OPTIONS, "application/merge-patch+json")
 
-    def delete(self, api_version: str, kind: str, name: str, namespace: str | None = None) -> None:
-        _if_found(lambda: self.request("DELETE", self.path(api_version, kind, name, namespace)))
+    def delete(
+        self, api_version: str, kind: str, name: str, namespace: str | None = None, *, with_dependents: bool = False
+    ) -> None:
+        """Delete an object. `with_dependents` is for a Job, whose pods would otherwise stay."""
+        query = {"propagationPolicy": "Background"} if with_dependents else {}
+        _if_found(lambda: self.request("DELETE", self.path(api_version, kind, name, namespace), query=query))
 
     def path(self, api_version: str, kind: str, name: str | None = None, namespace: str | None = None) -> str:
         root = f"/apis/{api_version}" if "/" in api_version else f"/api/{api_version}"
@@ -134,9 +138,10 @@ class Kube:
 
         return retrying(send, _retry_minutes)
 
-    def log(self, pod: str, namespace: str, lines: int) -> str:
-        """Return the end of a pod's log, which is text and not a document."""
+    def log(self, pod: str, namespace: str, lines: int, *, previous: bool = False) -> str:
+        """Return the end of a pod's log, which is text and not a document. `previous` is that of its last try."""
         url = f"{self.access.url.rstrip('/')}{self.path('v1', 'Pod', pod, namespace)}/log?tailLines={lines}"
+        url += "&previous=true" if previous else ""
         response = self._plain_get(url, self._authorization, _READ_SECONDS)
         if response.status != 200:
             raise _refusal(f"GET the log of {pod}", response.status, response.data, response.headers)

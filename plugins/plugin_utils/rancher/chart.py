@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from ...module_utils.core.documents import Doc, dig
 from ...module_utils.core.errors import Refused
@@ -16,7 +17,8 @@ from ..rke2.versions import release
 from . import helm
 from .cluster import NAMESPACE, open_cluster
 from .rules import KUBERNETES_LIMIT, numbers, too_new
-from .values import BadKey, chart_values, secrets_in
+from .values import BY_INGRESS_CLASS, BadKey, chart_values, secrets_in
+from .values_secret import ValuesSecret
 
 NAME = "rancher"
 _INGRESS_CONTROLLERS = ("rke2-ingress-nginx-controller", "rke2-traefik")
@@ -57,7 +59,9 @@ def install(context: RancherContext) -> None:
     url = f"{options['rancher_helm_repo'].rstrip('/')}/{options['rancher_helm_channel']}/{NAME}-{version}.tgz"
     if kube is not None:
         _reload_authority(context, kube, certificate)
-    helm.install(context, kube, helm.Chart(NAME, NAMESPACE, version, {"chart": url}, values, (NAME,)))
+    foreseen = chart_values(options, private_ca=False)
+    secret = partial(ValuesSecret, unforeseen=[path for path in BY_INGRESS_CLASS if dig(foreseen, path) is None])
+    helm.install(context, kube, helm.Chart(NAME, NAMESPACE, version, {"chart": url}, values, (NAME,), secret))
 
 
 def _upgrade_problems(options: RancherOptions, installed: Doc, wanted: str) -> Iterator[Problem]:
@@ -65,7 +69,7 @@ def _upgrade_problems(options: RancherOptions, installed: Doc, wanted: str) -> I
     old, new = numbers(running), numbers(wanted)
     if not old or installed["status"] != "deployed":
         return
-    if new < old:
+    if new < old:  # this and the next: Rancher's manual, Rollbacks and Upgrades
         yield invalid("rancher_version", f"{running} is installed, and Rancher goes back only by restoring a backup.")
     elif new[:2] > (old[0], old[1] + 1):
         yield invalid("rancher_version", f"{running} is installed. Upgrade to {old[0]}.{old[1] + 1} before {wanted}.")

@@ -9,18 +9,21 @@ from __future__ import annotations
 import base64
 import gzip
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ...module_utils.core.documents import Doc, dig
 from ...module_utils.core.errors import Failure, ServiceError
+from ...module_utils.core.plan import Change
 from ...module_utils.kube.client import Kube, Unreachable
 from ...module_utils.kube.objects import KubeObject, condition, manifest
 from ..rke2.context import RancherContext
+from .job_log import JobLog
 
 HELM_CHART = ("helm.cattle.io/v1", "HelmChart")
 SYSTEM = "kube-system"
-_VALUES_KEY = "values.yaml"
-_LOG_LINES = 20
+VALUES_KEY = "values.yaml"
+_JOB = ("batch/v1", "Job")
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Chart:
     source: Doc  # the HelmChart's fields that say where it comes from
     values: Doc = field(repr=False)
     deployments: tuple[str, ...]
+    secret: Callable[[Kube | None, Doc], KubeObject] = KubeObject  # the resource that holds the values
 
     @property
     def job(self) -> str:
@@ -47,7 +51,12 @@ def newest_release(kube: Kube, name: str, namespace: str) -> Doc | None:
     except (OSError, EOFError, ValueError, KeyError):
         raise Failure(f"Helm's record {namespace}/{secret['metadata']['name']} cannot be read.") from None
     version = str(dig(release, "chart.metadata.version")).removeprefix("v")
-    return {"version": version, "values": release.get("config") or {}, "status": secret["metadata"]["labels"]["status"]}
+    return {
+        "version": version,
+        "values": release.get("config") or {},
+        "status": secret["metadata"]["labels"]["status"],
+        "description": dig(release, "info.description") or "Helm gives no reason.",
+    }
 
 
 def install(context: RancherContext, kube: Kube | None, chart: Chart) -> None:
@@ -55,19 +64,21 @@ def install(context: RancherContext, kube: Kube | None, chart: Chart) -> None:
     spec = {
         **chart.source,
         "targetNamespace": chart.namespace,
-        "valuesSecrets": [{"name": values_name, "keys": [_VALUES_KEY]}],
+        "valuesSecrets": [{"name": values_name, "keys": [VALUES_KEY]}],
         # The default uninstalls a release whose upgrade fails, and tries a thousand times.
         "failurePolicy": "abort",
         "backOffLimit": 6,
     }
-    document = {_VALUES_KEY: json.dumps(chart.values, indent=2, sort_keys=True, ensure_ascii=False)}
-    old_job = kube.get("batch/v1", "Job", chart.job, SYSTEM) if kube else None
+    document = {VALUES_KEY: json.dumps(chart.values, indent=2, sort_keys=True, ensure_ascii=False)}
+    old_job = kube.get(*_JOB, chart.job, SYSTEM) if kube else None
     before = len(run.outcome.changes)
-    run.ensure(KubeObject(kube, manifest("v1", "Secret", values_name, SYSTEM, stringData=document)))
+    run.ensure(chart.secret(kube, manifest("v1", "Secret", values_name, SYSTEM, stringData=document)))
     run.ensure(KubeObject(kube, manifest(*HELM_CHART, chart.name, SYSTEM, spec=spec)))
-    edited = len(run.outcome.changes) > before
-    if kube is not None and not (edited and run.planning):
-        _await(context, kube, chart, stale_job=dig(old_job, "metadata.uid") if edited else None)
+    if kube is None:
+        return
+    renewed = len(run.outcome.changes) > before or (_gave_up(old_job) and _try_again(context, kube, chart))
+    if not (renewed and run.planning):
+        _await(context, kube, chart, stale_job=dig(old_job, "metadata.uid") if renewed else None)
 
 
 def rollout_state(deployment: Doc | None) -> str | None:
@@ -80,21 +91,52 @@ def rollout_state(deployment: Doc | None) -> str | None:
     return None if counts == [wanted] * 3 else f"at {min(counts[1:])} of {wanted} new pods"
 
 
+def _gave_up(job: Doc | None) -> bool:
+    return condition(job, "Failed").get("status") == "True"
+
+
+def _try_again(context: RancherContext, kube: Kube, chart: Chart) -> bool:
+    """Delete the failed Job, which the Helm controller then makes anew, and tell whether that was of use.
+
+    It is of none for a release that is marked failed, which the policy `abort` leaves to a person (klipper-helm).
+    """
+    release = newest_release(kube, chart.name, chart.namespace)
+    if release and (release["status"] == "failed" or (release["status"] == "deployed" and _is_wanted(chart, release))):
+        return False
+    why = "it failed, and is tried again"
+    context.run.note(Change("delete", "Job", f"{SYSTEM}/{chart.job}", {"name": chart.job}, impacts=[], summary=why))
+    if not context.run.planning:
+        context.run.guard()
+        kube.delete(*_JOB, chart.job, SYSTEM, with_dependents=True)
+    return True
+
+
+def _failure(chart: Chart, release: Doc | None) -> Failure:
+    heading = f"Helm could not install {chart.name} {chart.version}, and left the release as it is."
+    if release is None or release["status"] != "failed":
+        return Failure(f"{heading} Fix the cause, and run the same command again.")
+    return Failure(
+        f"{heading} It is marked failed: {release['description']}\n"
+        "Fix the cause, roll the release back or uninstall it, and run the same command again."
+    )
+
+
 def _await(context: RancherContext, kube: Kube, chart: Chart, stale_job: str | None) -> None:
+    log = JobLog(kube, chart.job, SYSTEM)
+
     def state() -> str | None:
         release = newest_release(kube, chart.name, chart.namespace)
         is_wanted = release is not None and _is_wanted(chart, release)
         if release is None or not is_wanted or release["status"] != "deployed":
-            job = kube.get("batch/v1", "Job", chart.job, SYSTEM)
-            gave_up = condition(job, "Failed").get("status") == "True" and dig(job, "metadata.uid") != stale_job
-            if gave_up or (is_wanted and dig(release, "status") == "failed"):
-                if context.run.planning:
-                    return "failed"
-                raise Failure(
-                    f"Helm could not install {chart.name} {chart.version}, and left the release as it is. Fix the "
-                    "cause, roll back or uninstall a release that is marked failed, and delete "
-                    f"Job {SYSTEM}/{chart.job} to have it tried again."
-                )
+            job = kube.get(*_JOB, chart.job, SYSTEM)
+            job = None if dig(job, "metadata.uid") == stale_job else job
+            has_failed = _gave_up(job) or (is_wanted and dig(release, "status") == "failed")
+            if context.run.planning:
+                return "failed" if has_failed else "waiting for Helm"
+            if job is not None:
+                log.follow(job)
+            if has_failed:
+                raise _failure(chart, release)
             return "waiting for Helm"
         for name in chart.deployments:
             if rollout := rollout_state(kube.get("apps/v1", "Deployment", name, chart.namespace)):
@@ -112,7 +154,7 @@ def _await(context: RancherContext, kube: Kube, chart: Chart, stale_job: str | N
     except ServiceError:
         raise
     except Failure as failure:
-        raise Failure(f"{failure}{_job_log(kube, chart)}") from None
+        raise Failure(f"{failure}{log.for_message()}") from None
 
 
 def _is_wanted(chart: Chart, release: Doc) -> bool:
@@ -121,13 +163,3 @@ def _is_wanted(chart: Chart, release: Doc) -> bool:
     ours_global, theirs_global = chart.values.get("global") or {}, release["values"].get("global") or {}
     same_global = all(theirs_global.get(key) == value for key, value in ours_global.items() if key != "cattle")
     return bool(release["version"] == chart.version.removeprefix("v") and ours == theirs and same_global)
-
-
-def _job_log(kube: Kube, chart: Chart) -> str:
-    try:
-        pods = kube.items("v1", "Pod", SYSTEM, f"job-name={chart.job}")
-        newest = max(pods, key=lambda pod: pod["metadata"]["creationTimestamp"])
-        log = kube.log(newest["metadata"]["name"], SYSTEM, _LOG_LINES)
-    except (ServiceError, ValueError):
-        return f" See: kubectl logs -n {SYSTEM} job/{chart.job}"
-    return f"\nThe end of the log of Job {SYSTEM}/{chart.job}:\n{log}"

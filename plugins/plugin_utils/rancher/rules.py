@@ -1,4 +1,7 @@
-"""What can be said of Rancher's variables without asking any service."""
+"""What can be said of Rancher's variables without asking any service.
+
+A rule that names no source is about what our own steps need.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +19,7 @@ from ..variables.rancher_tables import RANCHER
 from . import tls
 from .values import BadKey, chart_values
 
-# The first Kubernetes minor that each Rancher chart's kubeVersion refuses.
+# The first Kubernetes minor that each Rancher chart's kubeVersion refuses (chart/Chart.yaml at each tag).
 KUBERNETES_LIMIT: dict[tuple[int, ...], int] = {
     (2, 9): 31,
     (2, 10): 32,
@@ -26,7 +29,7 @@ KUBERNETES_LIMIT: dict[tuple[int, ...], int] = {
     (2, 14): 36,
     (2, 15): 37,
 }
-# The first patch of each minor whose HelmChart has valuesSecrets.
+# The first patch of each minor whose HelmChart has valuesSecrets (helm-controller 0.16.7, by RKE2's go.mod).
 _FIRST_PATCH = {30: 12, 31: 8, 32: 4}
 _CHART_VERSION = re.compile(r"v?(\d+)\.(\d+)\.(\d+)(?:-[0-9A-Za-z.-]+)?", re.ASCII)
 _WITHOUT_RANCHER = Table("", RANCHER.without("rancher_helm_repo", "rancher_acme_server_url"))
@@ -62,7 +65,7 @@ def _version_problems(options: RancherOptions) -> Iterator[Problem]:
     ):
         if version and not numbers(version):
             yield invalid(option, f"must look like {example}. It is {version!r}.")
-    if () < numbers(options["rancher_cert_manager_version"]) < (1, 15):
+    if () < numbers(options["rancher_cert_manager_version"]) < (1, 15):  # its chart's first with crds.enabled
         yield invalid("rancher_cert_manager_version", "must be v1.15.0 or later.")
     if not (options["version"] and is_release(options["version"])):
         return
@@ -105,7 +108,10 @@ def _values_problems(options: RancherOptions) -> Iterator[Problem]:
         yield invalid(
             where, f"must have hostname: {options['fqdn']}, which the DNS record and the certificate are for."
         )
-    has_ingress = dig(values, "ingress.enabled") is not False and values.get("tls") != "external"
+    # Rancher's chart/templates/_helpers.tpl
+    exposure = dig(values, "networkExposure.type") if numbers(options["rancher_version"]) >= (2, 14) else None
+    by_ingress = exposure in (None, "ingress")
+    has_ingress = by_ingress and dig(values, "ingress.enabled") is not False and values.get("tls") != "external"
     shares_secret = dig(values, "ingress.tls.secretName") in (None, "tls-rancher-ingress")
     if has_ingress and shares_secret and dig(values, "ingress.tls.source") != "secret":
         yield invalid(

@@ -18,6 +18,9 @@ _TEXTUAL = re.compile(r"password|annotations|labels|selector|tag$|version$|^valu
 _SECRET = re.compile(r"password|token|credential", re.IGNORECASE)
 _SHORTEST_MASKED = 8  # masking a word such as "admin" or "true" would garble messages, and give it away
 
+# Those of our own values that follow from the cluster's ingress controller.
+BY_INGRESS_CLASS = ("ingress.ingressClassName", "ingress.includeDefaultExtraAnnotations")
+
 PathPart = str | int
 
 

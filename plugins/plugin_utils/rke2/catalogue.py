@@ -60,24 +60,41 @@ class System:
     rpm_folder: str = ""  # in Rancher's repositories; empty where there is none
     name_pattern: str = ""  # what the filter's wildcards cannot say
     product_code: str = ""
-    runs_on_c8i: bool = True
+    not_on: tuple[str, ...] = ()  # instance families that the image does not support
+    has_selinux_packages: bool = True  # or a repository with them; RKE2's rpm needs container-selinux
     packages: tuple[str, ...] = ()  # for cloud-init to add
-    login: str = ""  # the image's own account, where cloud-init is not known to add ours
+    login: str = ""  # the image's own account, where cloud-init may not add ours or sshd may not admit it
 
 
 _NOT_ECS = r"-byos-v\d+-hvm-"
+# Names, owners, logins and instance families: rancher/terraform-aws-server, modules/image and modules/direct_access.
 SYSTEMS = {
     "sle-micro-55": System("suse", (_SUSE,), "suse-sle-micro-5-5-byos-v*-hvm-ssd-x86_64", "slemicro", login="ec2-user"),
     "sle-micro-60": System("suse", (_SUSE,), "suse-sle-micro-6-0-byos-v*-hvm-ssd-x86_64", "slemicro"),
     "sle-micro-61": System("suse", (_SUSE,), "suse-sle-micro-6-1-byos-v*-hvm-ssd-x86_64", "slemicro"),
     "sles-15": System(
-        "suse", (_SUSE, _MARKETPLACE), "suse-sles-15-sp*-byos-v*-hvm-ssd-x86_64-prod-*", "slemicro", _NOT_ECS
+        "suse",
+        (_SUSE, _MARKETPLACE),
+        "suse-sles-15-sp*-byos-v*-hvm-ssd-x86_64-prod-*",
+        "slemicro",
+        _NOT_ECS,
+        has_selinux_packages=False,
     ),
     "sles-16": System(
-        "suse", (_SUSE, _MARKETPLACE), "suse-sles-16-*-byos-v*-hvm-ssd-x86_64-prod-*", "slemicro", _NOT_ECS
+        "suse",
+        (_SUSE, _MARKETPLACE),
+        "suse-sles-16-*-byos-v*-hvm-ssd-x86_64-prod-*",
+        "slemicro",
+        _NOT_ECS,
+        has_selinux_packages=False,
     ),
     "suse-multi-linux-manager-server-5": System(
-        "suse", (_MARKETPLACE,), "suse-multi-linux-manager-server-5-*-byos-*-x86_64-*", "slemicro"
+        "suse",
+        (_MARKETPLACE,),
+        "suse-multi-linux-manager-server-5-*-byos-*-x86_64-*",
+        "slemicro",
+        not_on=("c7i",),
+        has_selinux_packages=False,
     ),
     "rhel-9": System("redhat", (_RED_HAT,), "RHEL-9.*.*_HVM-*-x86_64-*-Hourly2-GP3", "centos/9"),
     "rocky-9": System(
@@ -86,14 +103,14 @@ SYSTEMS = {
         "Rocky-9-EC2-LVM-9.*-*.*.x86_64-prod-*",
         "centos/9",
         product_code="c0tjzp9xnxvr0ah4f0yletr6b",
-        runs_on_c8i=False,
+        not_on=("c8i",),
     ),
     "cis-rhel-8": System(
         "redhat",
         (_MARKETPLACE,),
         "CIS Red Hat Enterprise Linux 8 Benchmark - STIG*ca1fe94d-9237-41c7-8fc8-78b6b0658c9f",
         "centos/8",
-        runs_on_c8i=False,
+        not_on=("c8i",),
         packages=("python3.12",),  # its own 3.6 is too old for Ansible's modules
         login="ec2-user",
     ),
@@ -102,7 +119,8 @@ SYSTEMS = {
         (_MARKETPLACE,),
         "CIS Red Hat Enterprise Linux 9 Benchmark - STIG - v* -prod-*",
         "centos/9",
-        runs_on_c8i=False,
+        not_on=("c8i",),
+        login="ec2-user",
     ),
     "ubuntu-22": System("ubuntu", (_MARKETPLACE,), "ubuntu-minimal/images/hvm-ssd/ubuntu-jammy-22.04-amd64-minimal-*"),
     "ubuntu-24": System(
@@ -113,5 +131,5 @@ SYSTEMS = {
 
 def instance_types(size: str, system: str) -> list[str]:
     """Return the instance types that would do, the best first."""
-    families = (family for family in SIZES[size].families if family != "c8i" or SYSTEMS[system].runs_on_c8i)
+    families = (family for family in SIZES[size].families if family not in SYSTEMS[system].not_on)
     return [f"{family}.{SIZES[size].scale}" for family in families]

@@ -10,6 +10,7 @@ from .catalogue import SYSTEMS, System
 from .context import RancherOptions, or_postpone
 from .members import Member
 from .versions import release
+from .volume import growth_commands
 
 CONFIG = "/etc/rancher/rke2/config.yaml"
 
@@ -62,6 +63,8 @@ class HostPlan:
 
 def prepare_host(plan: HostPlan, member: Member, facts: HostFacts) -> None:
     active = facts.all("active")
+    if not member.version:  # later, space that is free may have been left so on purpose
+        plan.commands += growth_commands(facts.one("volume"), facts.all("device"))
     plan.disable += [unit for unit in _CONFLICTING_UNITS if unit in (*facts.all("enabled"), *active)]
     # nm-cloud-setup's routing rules cut pods off, and stay until the next boot.
     plan.reboot |= any(unit.startswith("nm-cloud-setup") for unit in plan.disable) or bool(facts.one("stale"))

@@ -53,6 +53,7 @@ def user_data(system: str, username: str, public_key: str) -> str:
         "lock_passwd": True,
         "ssh_authorized_keys": [public_key.strip()],
     }
-    users = {"users": ["default"] if SYSTEMS[system].login else ["default", user]}
+    own_account: Doc = {"users": ["default"], "ssh_authorized_keys": user["ssh_authorized_keys"]}
+    users = own_account if SYSTEMS[system].login else {"users": ["default", user]}
     packages = {"packages": list(SYSTEMS[system].packages)} if SYSTEMS[system].packages else {}
     return "#cloud-config\n" + json.dumps({**users, **packages}, indent=2) + "\n"

@@ -16,7 +16,7 @@ from ...module_utils.core.fields import Field, ignored
 from ...module_utils.core.impacts import NO_IMPACT, REMOVES_NODES, Impacts
 from ...module_utils.core.problems import OptionPath, invalid
 from ..variables.types import NodeConfigurationItem
-from .catalogue import SIZES, TYPES
+from .catalogue import SIZES, SYSTEMS, TYPES
 from .context import RancherContext
 from .images import image_by_id, key_pair, newest_image, root_volume, user_data
 from .members import DECLARED, LAUNCH_TAGS, LEAVING, PURPOSE, UNDECLARED, Member
@@ -178,6 +178,13 @@ def _prepare_launch(
         )
     if node["os"] == "sle-micro-55":
         context.run.warn("sle-micro-55 comes with Python 3.6, on which only the modules of ansible-core 2.16 run.")
+    if context.options["install_method"] == "rpm" and not (
+        SYSTEMS[node["os"]].has_selinux_packages or node["image_id"]
+    ):
+        context.run.warn(  # rke2-selinux, policy/slemicro/rke2-selinux.spec
+            f"`install_method`: rpm needs container-selinux, which an unregistered {node['os']} probably lacks and "
+            "cannot install. Use tar, or give a registered image as the node's image_id."
+        )
     zone = choose_zone(node["type"], zones, placed)
     machine.wanted |= {"instance_type": instance_type, "image_id": image["ImageId"], "zone": zone}
     interface = {

@@ -15,8 +15,9 @@ from .versions import is_release, release, step_problem
 READ, JOIN, UPGRADE, RESTART, REPOINT, REMOVE = "read", "join", "upgrade", "restart", "repoint", "remove"
 STARTS = (JOIN, UPGRADE, RESTART)  # the actions that start RKE2
 
-# RKE2's certificates last a year, and a restart within their last 120 days renews them.
-_RENEWABLE, _RENEWAL_DUE = timedelta(days=120), timedelta(days=90)
+# RKE2's certificates last a year. A restart renews them within their last 120 days, or 90 before these patches
+# (its manual, security/certificates.md).
+_FIRST_PATCH_WITH_120_DAYS = {30: 13, 31: 9, 32: 5, 33: 1}
 
 
 @dataclass(frozen=True)
@@ -104,13 +105,16 @@ def changes(members: list[Member], version: str, observed: Observed, today: date
         queue.add(REMOVE, member)
 
     expires = observed.certificates_expire
-    renewing = today >= expires - _RENEWAL_DUE
+    wanted = release(version)
+    is_early = wanted.patch < _FIRST_PATCH_WITH_120_DAYS.get(wanted.minor, 0)
+    renewable, due = (90, 89) if is_early else (120, 90)  # on the 90th day itself it may be hours too soon
+    renewing = today >= expires - timedelta(days=due)
     for member in (member for member in declared if member.version):
         if {member.version, observed.version_of(member)} != {version}:
             queue.add(UPGRADE, member)
         elif observed.versions is not None and member.name not in observed.versions:
             queue.add(JOIN, member)
-        elif renewing and member.started <= (expires - _RENEWABLE).isoformat():
+        elif renewing and member.started <= (expires - timedelta(days=renewable)).isoformat():
             queue.add(RESTART, member)
 
     waiting = [member for member in declared if not member.version]

@@ -1,4 +1,7 @@
-"""What can be said of the cluster's variables without asking any service."""
+"""What can be said of the cluster's variables without asking any service.
+
+A rule that names no source is about what our own steps need.
+"""
 
 from __future__ import annotations
 
@@ -24,9 +27,11 @@ FILES_VARIABLE = "ROSETTE_RKE2_FILES"
 
 _LABEL = r"[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?"
 _DNS_NAME = re.compile(rf"{_LABEL}(?:\.{_LABEL})*")
-# A load balancer's name cannot start with "internal-", and a target group's has 32 characters.
-_PROJECT = re.compile(r"(?!internal(?:-|$))[a-z0-9](?:[a-z0-9-]{0,16}[a-z0-9])?")
-_NODE = re.compile(r"[a-z0-9](?:[a-z0-9-]{0,38}[a-z0-9])?")
+# ELB's API: a load balancer's name cannot start with "internal-", and PROJECT-kubectl must fit in 32 characters.
+_PROJECT = re.compile(r"(?!internal(?:-|$))[a-z0-9](?:[a-z0-9-]{0,22}[a-z0-9])?")
+# With 9 more characters it is the Node's name, and so the value of a label, which Kubernetes holds to 63.
+_NODE = re.compile(r"[a-z0-9](?:[a-z0-9-]{0,52}[a-z0-9])?")
+# ELB's API, TagKey and TagValue
 _TAG_TEXT = re.compile(r"[\w .:/=+@-]*")
 _REQUIRED: Final = (
     "version",
@@ -89,7 +94,7 @@ def _project_problems(options: RancherOptions) -> Iterator[Problem]:
     if (project := options["project_name"]) and not options["cluster_name"]:
         yield invalid(
             "project_name",
-            f"must be at most 18 of a-z, 0-9 and inner hyphens, and not start with internal-. It is {project!r}.",
+            f"must be at most 24 of a-z, 0-9 and inner hyphens, and not start with internal-. It is {project!r}.",
         )
 
 
@@ -111,9 +116,12 @@ def _node_problems(options: RancherOptions) -> Iterator[Problem]:
     for node in nodes:
         where = ("node_configuration", node["name"])
         if not _NODE.fullmatch(node["name"]):
-            yield invalid(where, "a node's name must be at most 40 of a-z, 0-9 and inner hyphens.")
-        if options["install_method"] == "rpm" and not SYSTEMS[node["os"]].rpm_folder:
+            yield invalid(where, "a node's name must be at most 54 of a-z, 0-9 and inner hyphens.")
+        if options["install_method"] == "rpm" and not SYSTEMS[node["os"]].rpm_folder:  # rke2, install.sh
             yield invalid((*where, "os"), f"{node['os']} has no rpm packages. Set `install_method` to tar.")
+        # useradd cannot make an account with the name of a group (terraform-aws-server, modules/image/types.tf).
+        if options["username"] == "admin" and SYSTEMS[node["os"]].family == "ubuntu":
+            yield invalid("username", f"cannot be admin on {node['os']}, which has a group of that name.")
     # These blame no value, so that the plan goes on with the nodes and finds what else is wrong.
     for flaw in _layout_flaws(nodes):
         yield blocked(f"The nodes of `node_configuration` cannot form a cluster: {flaw}")
@@ -121,6 +129,7 @@ def _node_problems(options: RancherOptions) -> Iterator[Problem]:
 
 def _layout_flaws(nodes: list[NodeConfigurationItem]) -> Iterator[str]:
     initial = [node for node in nodes if node["initial"]]
+    # RKE2's manual, install/server_roles.md and install/ha.md
     if len(initial) != 1:
         yield f"exactly one must have initial: true, and {len(initial)} do."
     elif not TYPES[initial[0]["type"]].etcd:

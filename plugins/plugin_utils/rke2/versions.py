@@ -37,7 +37,7 @@ def release(text: str) -> Release:
 def step_problem(node: str, running: str, wanted: str) -> Problem | None:
     """Return the problem with a downgrade or a skipped minor version, if this is one.
 
-    RKE2 itself stops neither, and either can ruin the cluster.
+    RKE2 itself stops neither, and either can ruin the cluster (its manual, upgrades/).
     """
     if not is_release(running):
         return None

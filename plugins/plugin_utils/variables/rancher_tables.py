@@ -12,7 +12,7 @@ _INSTALLED = (Switch("rancher_install"),)
 _SUPPLIED = (*_INSTALLED, Switch("rancher_cert_use_strategy", ("supply",)))
 _BY_CERT_MANAGER = (*_INSTALLED, Switch("rancher_cert_use_strategy", ("module", "rancher")))
 
-_USER = re.compile(r"(?!(?:root|admin)$)[a-z_][a-z0-9_-]{0,31}")
+_USER = re.compile(r"(?!root$)[a-z_][a-z0-9_-]{0,31}")  # useradd(8)
 _PUBLIC_KEY = re.compile(r"\s*(?:ssh|ecdsa|sk)-\S+ AAAA[A-Za-z0-9+/=]+(?: [^\n]*)?\s*")
 
 
@@ -32,7 +32,7 @@ def _ranges(text: str) -> list[str]:
 RKE2 = Table(
     "Rke2",
     project_name=Option(
-        "str", "Names the cluster and all that is made for it. At most 18 of a-z, 0-9 and hyphens.", required=True
+        "str", "Names the cluster and all that is made for it. At most 24 of a-z, 0-9 and hyphens.", required=True
     ),
     region=Option("str", "The AWS region.", required=True),
     aws_profile=Option("str", "The AWS profile. Without it, boto3's usual chain of credentials applies."),
@@ -62,7 +62,7 @@ RKE2 = Table(
         limits=(
             must(
                 _USER.fullmatch,
-                "must be at most 32 of a-z, 0-9, _ and -, start with a letter, and not be root or admin.",
+                "must be at most 32 of a-z, 0-9, _ and -, start with a letter, and not be root.",
             ),
         ),
     ),
@@ -92,7 +92,7 @@ RKE2 = Table(
         "The nodes. State absent drains and removes one. One that is dropped from here is reported, and stays.",
         Table(
             "NodeConfiguration",
-            name=Option("str", "At most 40 of a-z, 0-9 and hyphens.", required=True),
+            name=Option("str", "At most 54 of a-z, 0-9 and hyphens.", required=True),
             type=Option(
                 "str",
                 "Which of etcd, the API and workloads it runs.",
@@ -206,7 +206,7 @@ RANCHER = Table(
         "str",
         "The ACME directory. Using it accepts that authority's terms of service.",
         default="https://acme-v02.api.letsencrypt.org/directory",
-        limits=(_starts_with("https://"),),
+        limits=(_starts_with("https://"),),  # RFC 8555, 6.1
         needs=_BY_CERT_MANAGER,
     ),
     rancher_tls_public_cert=Option("str", "For V(supply), the certificate as PEM text.", needs=_SUPPLIED),

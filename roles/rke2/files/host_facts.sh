@@ -31,5 +31,10 @@ done
 if mountpoint -q /usr/local || [ ! -w /usr/local ]; then echo "usr_local=apart"; fi
 command -v transactional-update >/dev/null && echo "transactional=yes"
 command -v restorecon >/dev/null && selinuxenabled && echo "selinux=yes"
+volume=$(findmnt -n -o SOURCE -T /var/lib 2>/dev/null)
+if [ "${volume#/dev/mapper/}" != "$volume" ] && command -v growpart >/dev/null; then
+  echo "volume=$volume"
+  lsblk -bnpr -o NAME,TYPE,SIZE,PKNAME 2>/dev/null | sed 's/^/device=/'
+fi
 ip rule 2>/dev/null | grep -q '^304[0-9][0-9]:' && echo "stale=nm-cloud-setup"
 echo "cgroup=$(stat -f -c %T /sys/fs/cgroup 2>/dev/null)"

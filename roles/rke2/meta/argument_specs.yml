@@ -6,7 +6,7 @@ argument_specs:
     description: Makes the AWS resources, then installs RKE2 on the machines over SSH.
     options:
       rke2_project_name:
-        description: Names the cluster and all that is made for it. At most 18 of a-z, 0-9 and
+        description: Names the cluster and all that is made for it. At most 24 of a-z, 0-9 and
           hyphens.
         type: str
         required: true
@@ -96,7 +96,7 @@ argument_specs:
             initial: true
         options:
           name:
-            description: At most 40 of a-z, 0-9 and hyphens.
+            description: At most 54 of a-z, 0-9 and hyphens.
             type: str
             required: true
           type:

@@ -146,20 +146,25 @@ def test_two_hosts_of_one_run_may_not_take_one_domain(box):
 def test_a_build_that_stops_anywhere_goes_on_from_another_machine(box):
     options = {**supplied(), **nodes(db="database", api="api", work="worker")}
     options["approved_plan"] = runner.saved_plan("rancher", {"demo": options})
+    # Each is denied for a whole run, since one denial just after a creation is taken for lag.
+    stops = ["AuthorizeSecurityGroupIngress", "CreateTargetGroup", "CreateSecret", "UpdateSecret"]
+    stops += ["helmcharts/rancher", "POST /v3/tokens"]
+
+    def is_stop(request):
+        return request.write and request.action.endswith(tuple(stops[:1])) and "logout" not in str(request.query)
+
+    box.faults.add("deny", is_stop, times=None)
     for action in ("RunInstances", "CreateLoadBalancer", "CreateListener", "CreateSecret"):
         box.faults.add("lost", when=lambda request, action=action: request.action == action)
-    for stop in ("CreateTargetGroup", "CreateSecret", "UpdateSecret", "helmcharts/rancher", "POST /v3/tokens"):
-        box.faults.add("deny", when=lambda request, stop=stop: request.write and request.action.endswith(stop))
-    box.faults.add("deny", when=lambda request: request.action == "AuthorizeSecurityGroupIngress")
-    assert "AuthorizeSecurityGroupIngress" in attempt(box, options).error
+    assert stops[0] in attempt(box, options).error
+    del stops[0]
     assert [change for change in build(box, options, check=True).outcome.changes if change.impacts] == []
-    stops = 0
-    while attempt(box, options).error:
-        stops += 1
-        assert stops <= 5
+    while stops:
+        assert attempt(box, options).error, stops[0]
+        del stops[0]
         shutil.rmtree(box.env["ROSETTE_RKE2_FILES"], ignore_errors=True)
 
-    assert stops >= 4
+    build(box, options)
     quiet(box, options)
     assert [event for event in history(box) if "restart" not in event] == ["found db", "join api", "join work"]
     assert [len(box.snapshot()[kind]) for kind in ("instances", "load_balancers")] == [3, 1]

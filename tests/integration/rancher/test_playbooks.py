@@ -50,7 +50,12 @@ def test_five_node_types_plan_build_stay_quiet_and_leave_nothing(box, tmp_path):
 
     assert "changed=0" in playbook(box, tmp_path, "rancher", options)
     assert runner.writes(box) == []
-    playbook(box, tmp_path, "rancher_destroy", {**options, "confirm": "demo"})
+    playbook(
+        box, tmp_path, "rancher_destroy", {**options, "confirm": "demo"}, "--check", "-e", f"rosa_plan_file={saved}"
+    )
+    assert runner.writes(box) == []
+    assert json.loads(saved.read_text())["impacts"]["removes_nodes"] == 5
+    playbook(box, tmp_path, "rancher_destroy", approved)
     assert box.snapshot() == before
 
 
@@ -65,8 +70,10 @@ def test_a_node_that_cannot_start_shows_its_journal_and_frees_the_lease(box, tmp
     assert host.jail.path(CONFIG).stat().st_mode & 0o777 == 0o600
 
     box.rancher.cluster.failing.clear()
-    build(box, {**options, **nodes(initial="all-in-one", work={"type": "worker", "os": "rocky-9"})})
-    assert history(box) == ["found initial", "join work"]
+    workers = {"hard": {"type": "worker", "os": "cis-rhel-9"}, "work": {"type": "worker", "os": "rocky-9"}}
+    made = build(box, {**options, **nodes(initial="all-in-one", **workers)}).outputs["nodes"]
+    assert history(box) == ["found initial", "join hard", "join work"]
+    assert box.rancher.hosts[made["work"]["id"]].disk.file_system == 999
     assert host.boots == 2
 
 

@@ -1,8 +1,13 @@
+import base64
+import gzip
+import json
 from unittest import mock
 
 from ansible_collections.rosette.aws.plugins.plugin_utils.rancher import tls
 from sandbox.kube.pki import Authority
-from sandbox.rancher.charts import CATTLE, CERTIFICATE, DEPLOYMENT, ISSUER, JOB, SYSTEM
+from sandbox.rancher.charts import CATTLE, CERTIFICATE, DEPLOYMENT, ISSUER, JOB, SECRET, SYSTEM
+from sandbox.rancher.failing_jobs import POD
+from tests.support import runner
 from tests.support.rancher import (
     AUTHORITY,
     EXAMPLE,
@@ -103,7 +108,15 @@ def test_chart_values_by_default_merge_and_provide(box):
     assert "replicas" not in ours
     assert ours["ingress"]["ingressClassName"] == "nginx"
 
-    build(box, {**options, "rancher_helm_chart_use_strategy": "merge"})
+    merging = {**options, "rancher_helm_chart_use_strategy": "merge"}
+    merging["approved_plan"] = runner.saved_plan("rancher", {"demo": merging})
+    for edit, line in (({"replicas": 5}, '"replicas": 5'), ({"bootstrapPassword": "hunter2"}, "masked_values_that")):
+        edited = {**merging, "rancher_helm_chart_values": {**options["rancher_helm_chart_values"], **edit}}
+        error = refused(box, edited)
+        assert "would update Secret kube-system/rancher-chart-values with other values" in error
+        assert line in error
+        assert "hunter2" not in error
+    build(box, merging)
     assert values(box) == {**ours, "replicas": 1, "auditLog": {"level": 2}}
 
     provided = {**options, "rancher_helm_chart_use_strategy": "provide"}
@@ -123,12 +136,21 @@ def test_a_failed_upgrade_is_not_hidden_by_the_old_job_and_can_be_retried(box):
     assert "Upgrade Rancher in a run of its own" in refused(box, {**newer, "version": "v1.35.3+rke2r1"})
 
     box.rancher.charts.failing.add("rancher")
-    for _ in range(2):
-        assert "Helm could not install rancher 2.14.1" in attempt(box, newer).error
+    error = attempt(box, newer).error
+    assert "Helm could not install rancher 2.14.1" in error
+    assert "the sandbox was told to fail this chart" in error
+    admin = box.rancher.admin
+    assert admin.items(POD.path(SYSTEM)) == []
     box.rancher.charts.failing.clear()
-    build(box, {**newer, "rancher_version": "2.14.2"})
-    assert box.rancher.charts.releases["rancher"].version == "2.14.2"
-    assert box.rancher.admin.get(JOB.path(SYSTEM, "helm-install-rancher"))["status"]["completionTime"]
+    assert build(box, newer).changes == ["delete Job kube-system/helm-install-rancher"]
+    assert box.rancher.charts.releases["rancher"].version == "2.14.1"
+    assert admin.get(JOB.path(SYSTEM, "helm-install-rancher"))["status"]["completionTime"]
+
+    record = {"chart": {"metadata": {"version": "2.14.1"}}, "config": values(box), "info": {"description": "no hook"}}
+    text = base64.b64encode(gzip.compress(json.dumps(record).encode())).decode()
+    failed = {"metadata": {"labels": {"status": "failed"}}, "stringData": {"release": text}}
+    admin.patch(SECRET.path(CATTLE, "sh.helm.release.v1.rancher.v2"), failed)
+    assert "It is marked failed: no hook" in attempt(box, newer).error
 
 
 def test_the_switches_and_the_bootstrap(box):

@@ -32,12 +32,13 @@ def provided(written):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        ({"project_name": "a-name-of-nineteen1"}, "at most 18"),
+        ({"project_name": "a" * 25}, "at most 24"),
         ({"project_name": "internal"}, "not start with internal-"),
         ({"domain": "rancher.example.com"}, "must not include the zone"),
         ({"admin_ip": "203.0.113.10/32"}, "with no /32"),
         ({"key": "-----BEGIN OPENSSH PRIVATE KEY-----"}, "must be one SSH public key"),
         ({"username": "root"}, "not be root"),
+        ({"username": "admin", **nodes(a={"os": "ubuntu-24"})}, "has a group of that name"),
         ({"owner": "a;b"}, "rke2_owner: tag 'Owner'"),
         ({"version": "v1.31.7+rke2r1"}, "too old"),
         ({"rancher_client_cidrs": "198.51.100.7/24"}, "is not an IPv4 range"),
@@ -64,6 +65,21 @@ def provided(written):
 def test_one_mistake_is_one_problem(edit, message):
     [problem] = problems({**EXAMPLE, **edit})
     assert message in problem
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"project_name": "a" * 24, **nodes(**{"b" * 54: "all-in-one"})},
+        {"username": "admin"},
+        {
+            "rancher_helm_chart_use_strategy": "provide",
+            "rancher_helm_chart_values": {"hostname": FQDN, "networkExposure.type": "none"},
+        },
+    ],
+)
+def test_what_the_services_accept_passes(edit):
+    assert problems({**EXAMPLE, **edit}) == []
 
 
 def test_the_domain_defaults_to_the_project_and_the_nodes_to_one():

@@ -1,5 +1,5 @@
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 from hypothesis import given, settings
@@ -10,6 +10,7 @@ from ansible_collections.rosette.aws.plugins.plugin_utils.rke2.catalogue import 
 from ansible_collections.rosette.aws.plugins.plugin_utils.rke2.members import LEAVING, NO_SERVER, UNDECLARED, Member
 
 OLD, NEW = "v1.34.7+rke2r1", "v1.35.3+rke2r1"
+EARLY = "v1.32.4+rke2r1"
 
 
 def new(key, kind="all-in-one", **more):
@@ -99,3 +100,20 @@ def test_no_member_joins_while_another_is_down():
 def test_what_cannot_be_mended_is_refused(members, message):
     [problem] = map(str, order.problems(members, NEW, seen(members)))
     assert message in problem
+
+
+@pytest.mark.parametrize(
+    ("version", "days_left", "restarted_with", "restarts"),
+    [
+        (OLD, 90, 200, True),
+        (OLD, 90, 100, False),
+        (EARLY, 90, 200, False),
+        (EARLY, 89, 100, True),
+        (EARLY, 80, 89, False),
+    ],
+)
+def test_a_node_restarts_once_its_release_would_renew_the_certificates(version, days_left, restarted_with, restarts):
+    end = date(2026, 12, 1)
+    members = [replace(old("a"), version=version, started=(end - timedelta(restarted_with)).isoformat())]
+    found = order.changes(members, version, replace(seen(members), certificates_expire=end), end - timedelta(days_left))
+    assert ("restart a" in told(found)) == restarts

@@ -178,9 +178,10 @@ def test_a_misspelt_name_is_not_taken_for_a_good_variable(account):
         ({**SUPPLIED, "rancher_acme_server_url": MIRROR}, "`rancher_acme_server_url`: has no effect"),
         ({**SUPPLIED, "rancher_cert_manager_configuration": SOLVER}, "`rancher_cert_manager_configuration`: has no"),
         ({"rancher_helm_chart_values": {"replicas": 1}}, "`rancher_helm_chart_values` is ignored while"),
+        ({"install_method": "rpm", "artifact_url": None, **nodes(a={"os": "sles-15"})}, "`install_method`: rpm needs"),
     ],
 )
-def test_a_setting_that_does_nothing_draws_one_warning(account, edit, warning):
+def test_a_setting_that_does_nothing_or_may_fail_draws_one_warning(account, edit, warning):
     plan, _problems = planned(RANCHER, {**BY_MODULE, **edit})
     [found] = plan.outcome().warnings
     assert found.startswith(warning)
