@@ -54,7 +54,6 @@ class Cluster(Kube):
 def installed():
     require_binaries()
     with pytest.MonkeyPatch.context() as patch, ApiServer() as server:
-        patch.delenv("ROSETTE_SHARED", raising=False)
         patch.setenv("no_proxy", "127.0.0.1")
         patch.setenv("ROSETTE_POLL_SECONDS", "0.001")
         openshift.furnish(store := Store(server.admin))
@@ -115,7 +114,7 @@ def test_what_has_left_git_is_named_and_not_waited_for(cluster):
     assert cluster.sync(prune=True, targetRevision="v2").kept == []
 
 
-def test_a_source_that_would_prune_everything_fails_at_once(cluster):
+def test_a_source_that_would_prune_everything_is_read_as_an_error(cluster):
     cluster.sync(prune=True)
     refusal = {"type": "SyncError", "message": "Skipping sync attempt to [0]: auto-sync will wipe out all resources"}
     cluster.edit({"status": {"sync": {"status": "OutOfSync"}, "conditions": [refusal]}})
