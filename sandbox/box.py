@@ -36,7 +36,7 @@ class Sandbox:
         kube: bool = False,
         rancher: bool = False,
     ) -> None:
-        self.aws = Aws()
+        self.aws = Aws(lambda: self.ocm.settings.capacity_reservations)
         self.ocm = Ocm(self.client)
         self.log = RequestLog(log_stream)
         self.faults = Faults()

@@ -1742,7 +1742,8 @@ options:
     description: The config's name.
     type: str
   pod_pids_limit:
-    description: The most processes in a pod, from 4096. A new config needs it.
+    description: The most processes in a pod, from 4096 to 16384, or more if Red Hat allows
+      it. A new config needs it.
     type: int
   kubelet_configs:
     description: Several in one call, in place of O(name). An option beside the list applies
@@ -1755,7 +1756,8 @@ options:
         type: str
         required: true
       pod_pids_limit:
-        description: The most processes in a pod, from 4096. A new config needs it.
+        description: The most processes in a pod, from 4096 to 16384, or more if Red Hat allows
+          it. A new config needs it.
         type: int
       state:
         description: Set absent to remove it.
@@ -2683,7 +2685,7 @@ options:
     description: The web console's client id.
     type: str
   console_client_secret:
-    description: The web console's client secret.
+    description: The web console's client secret. A new client without one is a public one.
     type: str
   external_auth_providers:
     description: Several in one call, in place of O(name). An option beside the list applies
@@ -2740,7 +2742,7 @@ options:
         description: The web console's client id.
         type: str
       console_client_secret:
-        description: The web console's client secret.
+        description: The web console's client secret. A new client without one is a public one.
         type: str
       state:
         description: Set absent to remove it.

@@ -17,6 +17,8 @@ from sandbox.faults import Failure
 # A rule raises Refused, or returns the answer: a Response, or the operation's output as a dictionary.
 # Returning None passes the call on, and so does `call.proceed()` when the rule has work to do afterwards.
 Rule = Callable[["Call"], Response | dict[str, Any] | None]
+# Returns each capacity reservation's zone and instance type, by its id.
+Reservations = Callable[[], dict[str, tuple[str, str]]]
 
 
 class Refused(Exception):
@@ -32,6 +34,7 @@ class State:
     """What the rules remember beside moto's stores."""
 
     settings: Settings = field(default_factory=Settings)
+    reservations: Reservations = dict
     transitions: list[tuple[float, Callable[[], None]]] = field(default_factory=list)
     created_at: dict[tuple[str, str], float] = field(default_factory=dict)
     first_answers: dict[tuple[str, ...], tuple[Any, bytes]] = field(default_factory=dict)

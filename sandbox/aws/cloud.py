@@ -10,7 +10,7 @@ from moto.core.exceptions import ServiceException
 from werkzeug import Response
 
 from sandbox.aws import backends
-from sandbox.aws.call import Call, MotoRefused, Refused, State
+from sandbox.aws.call import Call, MotoRefused, Refused, Reservations, State
 from sandbox.aws.clients import DirectClients
 from sandbox.aws.rules import rules_for
 from sandbox.aws.settings import Settings
@@ -25,10 +25,10 @@ _ACCOUNT_NUMBER = re.compile(r"\d{12}")
 
 
 class Aws:
-    def __init__(self) -> None:
+    def __init__(self, reservations: Reservations = dict) -> None:
         # moto's stores are not thread-safe, and a rule's check must hold until the call has acted.
         self._lock = threading.RLock()
-        self._state = State()
+        self._state = State(reservations=reservations)
         self._clients = DirectClients(lambda http: self._act(read_message(http), direct=True))
 
     @property
@@ -41,7 +41,7 @@ class Aws:
     def reset(self) -> None:
         with self._lock:
             backends.forget_everything()
-            self._state = State()
+            self._state = State(reservations=self._state.reservations)
 
     def snapshot(self) -> dict[str, list[str]]:
         with self._lock:

@@ -14,6 +14,9 @@ ELASTIC_IPS = "L-0263D0A3"
 VPCS = "L-F678F1CE"
 QUOTAS = {
     "L-1216C47A": Quota("ec2", "Running On-Demand Standard (A, C, D, H, I, M, R, T, Z) instances", 1920),
+    "L-34B43A08": Quota("ec2", "All Standard (A, C, D, H, I, M, R, T, Z) Spot Instance Requests", 1920),
+    "L-DB2E81BA": Quota("ec2", "Running On-Demand G and VT instances", 768),
+    "L-3819A6DF": Quota("ec2", "All G and VT Spot Instance Requests", 768),
     ELASTIC_IPS: Quota("ec2", "EC2-VPC Elastic IPs", 5),
     VPCS: Quota("vpc", "VPCs per Region", 5),
     "L-A4707A72": Quota("vpc", "Internet gateways per Region", 5),

@@ -58,7 +58,7 @@ def current_account() -> Doc:
 @routes.get("/organizations/<owner>")
 def get_organization(owner: str) -> Doc:
     _check_own("organizations", owner)
-    capabilities = [{"name": "capability.organization.hibernate_cluster", "value": "true", "inherited": False}]
+    capabilities = [{"name": name, "value": "true", "inherited": False} for name in world().settings.capabilities]
     return {**_ORGANIZATION, **({"capabilities": capabilities} if flag("fetchCapabilities") else {})}
 
 

@@ -14,13 +14,13 @@ from sandbox.ocm.web import Created, body, cluster_for, no_content
 
 routes = Blueprint("autoscaler", __name__, url_prefix=f"{CLUSTER_URL}/autoscaler")
 
-_DURATION = re.compile(r"^(\d+(\.\d+)?[hms])*$")
+_DURATION = re.compile(r"^\+?(0|((\d+(\.\d*)?|\.\d+)([nuµm]?s|m|h))*)$")
 _MINUTES = {"h": 60, "m": 1, "s": 1 / 60}
 _RANGE = {"min": COUNT, "max": COUNT}
 _COMMON = {
     "max_node_provision_time": _DURATION,
     "max_pod_grace_period": COUNT,
-    "pod_priority_threshold": range(-(2**31), 10**9 + 1),
+    "pod_priority_threshold": range(-(2**31), 2**31),
 }
 CLASSIC_AUTOSCALER = {
     **_COMMON,
@@ -52,15 +52,27 @@ _HOSTED = Shape({**_COMMON, "resource_limits": {"max_nodes_total": COUNT}})
 
 
 def _check_hosted(cluster: Cluster, autoscaler: Doc) -> None:
-    parts = re.findall(r"([\d.]+)([hms])", autoscaler["max_node_provision_time"])
+    parts = re.findall(r"([\d.]+)(h|m(?!s)|s)", autoscaler["max_node_provision_time"])
     minutes = sum(float(amount) * _MINUTES[unit] for amount, unit in parts)
     require(15 <= minutes <= 60, "Attribute 'max_node_provision_time' must be between 15m and 60m")
     require(
         not 0 < autoscaler["max_pod_grace_period"] < 600, "Attribute 'max_pod_grace_period' must be 0 or at least 600"
     )
+    require(autoscaler["pod_priority_threshold"] <= 10**9, "Attribute 'pod_priority_threshold' is above 1000000000")
     fixed = sum(pool.doc.get("replicas", 0) for pool in cluster.live_pools.values())
     total = fixed + autoscaler["resource_limits"]["max_nodes_total"]
     require(total <= MOST_HOSTED_NODES, f"A cluster can have at most {MOST_HOSTED_NODES} nodes")
+
+
+def _checked_classic(autoscaler: Doc) -> Doc:
+    limits = autoscaler.get("resource_limits", {})
+    for bounds in (
+        limits.get("cores", {}),
+        limits.get("memory", {}),
+        *(gpu["range"] for gpu in limits.get("gpus", [])),
+    ):
+        require(bounds.get("min", 0) <= bounds.get("max", 0), "A range's maximum must not be below its minimum")
+    return autoscaler
 
 
 def _view(cluster: Cluster) -> Doc:
@@ -77,7 +89,7 @@ def get_autoscaler(cluster_id: str) -> Doc:
 def create_autoscaler(cluster_id: str) -> Created:
     cluster = cluster_for(cluster_id, "classic")
     require(cluster.autoscaler is None, f"Cluster '{cluster_id}' already has an autoscaler")
-    cluster.autoscaler = body(_CLASSIC)
+    cluster.autoscaler = _checked_classic(body(_CLASSIC))
     return _view(cluster), 201
 
 
@@ -87,7 +99,7 @@ def edit_autoscaler(cluster_id: str) -> Doc:
     autoscaler = merged(_view(cluster), body(_HOSTED if cluster.hosted else _CLASSIC))
     if cluster.hosted:
         _check_hosted(cluster, autoscaler)
-    cluster.autoscaler = autoscaler
+    cluster.autoscaler = _checked_classic(autoscaler)
     return autoscaler
 
 

@@ -167,8 +167,10 @@ class Account:
 
     def check_security_groups(self, group_ids: list[str], vpc: str) -> None:
         for group_id in group_ids:
-            groups = self.read("ec2", "describe_security_groups", GroupIds=[group_id]).get("SecurityGroups")
+            groups = self.read("ec2", "describe_security_groups", GroupIds=[group_id]).get("SecurityGroups", [])
             require(groups and groups[0]["VpcId"] == vpc, f"Security group '{group_id}' was not found in VPC '{vpc}'")
+            is_red_hats = tags_of(groups[0]).get("red-hat-managed") == "true"
+            require(not is_red_hats, f"Security group '{group_id}' is managed by Red Hat")
 
     def subnets(self, subnet_ids: list[str]) -> list[Subnet]:
         reply = self.read("ec2", "describe_subnets", SubnetIds=subnet_ids)

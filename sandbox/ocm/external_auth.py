@@ -54,7 +54,13 @@ class ExternalAuths(Children):
 
     def admit(self, cluster: Cluster, item: Doc, others: list[Doc]) -> Doc:
         require(all(other["id"] != item["id"] for other in others), f"External auth '{item['id']}' already exists")
+        require(not others, "A cluster can have only one external auth")
         require(item["issuer"]["audiences"], "Attribute 'issuer.audiences' must not be empty")
+        require(len(item["issuer"]["audiences"]) <= 10, "Attribute 'issuer.audiences' can have at most 10 items")
+        require("@" not in item["issuer"]["url"], "Attribute 'issuer.url' must not have user info")
+        username = dig(item, "claim.mappings.username", {})
+        if policy := username.get("prefix_policy"):
+            require((policy == "Prefix") == bool(username.get("prefix")), "A prefix goes with the policy 'Prefix' only")
         if pem := item["issuer"].get("ca"):
             check_certificates(pem, "issuer.ca")
         return item

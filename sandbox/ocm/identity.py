@@ -8,6 +8,7 @@ from sandbox.ocm import htpasswd
 from sandbox.ocm.children import CLUSTER_URL, Children
 from sandbox.ocm.documents import Doc, dig, merged
 from sandbox.ocm.errors import find, require
+from sandbox.ocm.pool_rules import SUBDOMAIN
 from sandbox.ocm.shapes import HTTPS_URL, TEXT, MapOf, Shape, check_certificates, check_mutable
 from sandbox.ocm.state import Cluster
 from sandbox.ocm.web import Created, body, cluster_for, listing, no_content, settled_cluster
@@ -18,7 +19,13 @@ _CLIENT = {"client_id!": TEXT, "client_secret!": TEXT}
 _NAMES = {"email": [str], "name": [str], "preferred_username": [str]}
 _BLOCKS: dict[str, Doc] = {
     "htpasswd": htpasswd.USERS,
-    "github": {**_CLIENT, "organizations": [TEXT], "teams": [re.compile(r"^[^/]+/[^/]+$")], "hostname": str, "ca": str},
+    "github": {
+        **_CLIENT,
+        "organizations": [re.compile(r"^[^/]*[^/\s][^/]*$")],
+        "teams": [re.compile(r"^[^/]+/[^/]+$")],
+        "hostname": str,
+        "ca": str,
+    },
     "gitlab": {**_CLIENT, "url!": HTTPS_URL, "ca": str},
     "google": {**_CLIENT, "hosted_domain": str},
     "ldap": {
@@ -64,12 +71,21 @@ def _check_block(name: str, block: Doc, mapping_method: str) -> None:
         check_certificates(block["ca"], f"{name}.ca")
     if name == "github":
         require(bool(block.get("organizations")) != bool(block.get("teams")), "Give either organizations or teams")
-        require(block.get("hostname") != "github.com", "Attribute 'github.hostname' is for GitHub Enterprise only")
+        host = block.get("hostname", "")
+        require(not f".{host}".endswith(".github.com"), "Attribute 'github.hostname' is for GitHub Enterprise only")
+        is_host = SUBDOMAIN.fullmatch(host) or re.fullmatch(r"[\da-f]*(:[\da-f.]*){2,}", host)
+        require(is_host or not host, "Attribute 'github.hostname' must be a subdomain or an IP address")
+        require(host or not block.get("ca"), "Attribute 'github.ca' is for GitHub Enterprise only")
     elif name == "google":
         require(block.get("hosted_domain") or mapping_method == "lookup", "Attribute 'hosted_domain' is required")
+        require(SUBDOMAIN.fullmatch(block.get("hosted_domain", "").lower() or "a"), "The hosted domain is not valid")
+    elif name == "open_id":
+        require(any(block.get("claims", {}).values()), "At least one claim is required")
     elif name == "ldap":
         require(bool(block.get("bind_dn")) == bool(block.get("bind_password")), "Give 'bind_dn' with 'bind_password'")
         require(not (block.get("insecure") and block.get("ca")), "An insecure LDAP connection takes no 'ca'")
+        require(not (block.get("insecure") and block["url"].startswith("ldaps:")), "An ldaps URL can't be insecure")
+        require(dig(block, "attributes.id"), "Attribute 'attributes.id' is required")
 
 
 class IdentityProviders(Children):

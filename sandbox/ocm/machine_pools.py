@@ -4,7 +4,7 @@ from flask import Blueprint, Response
 
 from sandbox.ocm import offerings, pool_rules
 from sandbox.ocm.children import CLUSTER_URL
-from sandbox.ocm.documents import Doc, merged
+from sandbox.ocm.documents import Doc, dig, merged
 from sandbox.ocm.errors import find, require
 from sandbox.ocm.shapes import COUNT, LABELS, TAGS, TEXT, Shape, check_mutable, dns_label
 from sandbox.ocm.state import Cluster, Pool
@@ -53,17 +53,23 @@ def default_pools(cluster: Cluster) -> dict[str, Pool]:
 def _check_capacity(cluster: Cluster, pools: list[Pool]) -> None:
     pool_rules.check_node_limit(pools, pool_rules.MOST_CLASSIC_NODES)
     needed = 3 if cluster.doc["multi_az"] else 2
-    able = any(
-        pool.bounds[0] >= needed
-        and not pool.doc.get("taints")
-        and offerings.machine_type(pool.instance_type)["memory"]["value"] >= 16 * 2**30
-        for pool in pools
+
+    def is_enough(pool: Pool) -> bool:
+        return pool.bounds[0] >= needed and not pool.doc.get("taints")
+
+    def is_able(pool: Pool) -> bool:
+        return is_enough(pool) and offerings.machine_type(pool.instance_type)["memory"]["value"] >= 16 * 2**30
+
+    # Red Hat's console adds pools to a cluster that was built on a smaller type.
+    holds = is_able if any(map(is_able, cluster.pools.values())) else is_enough
+    require(
+        any(map(holds, pools)), f"One machine pool without taints must keep {needed} nodes of m5.xlarge size or more"
     )
-    require(able, f"One machine pool without taints must keep {needed} nodes of m5.xlarge size or more")
 
 
 def _store(cluster: Cluster, pool: Pool) -> Doc:
     pool_rules.check_size(pool)
+    pool_rules.check_labels(pool)
     zones = len(pool.doc["availability_zones"])
     require(all(count % zones == 0 for count in pool.bounds), f"The replicas must be a multiple of {zones}")
     pools = cluster.pools | {pool.doc["id"]: pool}
@@ -99,14 +105,19 @@ def create_pool(cluster_id: str) -> Created:
     cluster, fields = settled_cluster(cluster_id, "classic"), body(_POOL)
     require(fields["id"] not in cluster.pools, f"Machine pool '{fields['id']}' already exists")
     offerings.machine_type(fields["instance_type"])
+    require(dig(fields, "aws.spot_market_options.max_price", 1) > 0, "The spot price must be positive")
     pool_rules.check_aws_options(cluster, fields.get("aws", {}))
     if subnets := fields.get("subnets"):
         require(not fields.get("availability_zones"), "Give 'availability_zones' or 'subnets', not both")
         fields["availability_zones"] = [pool_rules.private_subnet(cluster, subnet).zone for subnet in subnets]
+        is_local = any(zone[:-1] != cluster.account.region for zone in fields["availability_zones"])
+        require(not (is_local and "spot_market_options" in fields.get("aws", {})), "A local zone has no spot instances")
     else:
         outside = set(fields.get("availability_zones", [])) - set(cluster.doc["nodes"]["availability_zones"])
         require(not outside, f"Not among the cluster's zones: {', '.join(sorted(outside))}")
-    return _store(cluster, _new_pool(cluster, fields)), 201
+    pool = _new_pool(cluster, fields)
+    pool_rules.check_offered(cluster, pool, pool.doc["availability_zones"])
+    return _store(cluster, pool), 201
 
 
 @routes.patch("/<name>")
@@ -123,4 +134,6 @@ def delete_pool(cluster_id: str, name: str) -> Response:
     pool = find(cluster.pools, name, "Machine pool")
     _check_capacity(cluster, [other for other in cluster.pools.values() if other is not pool])
     del cluster.pools[name]
+    if name == "worker":  # OCM reads these from that pool.
+        cluster.doc["aws"].pop("additional_compute_security_group_ids", None)
     return no_content()

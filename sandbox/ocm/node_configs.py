@@ -1,20 +1,19 @@
 """What configures a cluster's nodes: kubelet configs, tuning configs and image mirrors."""
 
-import re
-
 from flask import Blueprint, Response
 
 from sandbox.ocm.children import CLUSTER_URL, Children
 from sandbox.ocm.documents import Doc, merged, new_id
 from sandbox.ocm.errors import require
+from sandbox.ocm.pool_rules import SUBDOMAIN
 from sandbox.ocm.shapes import TEXT, Shape
 from sandbox.ocm.state import Cluster
-from sandbox.ocm.web import Created
+from sandbox.ocm.web import Created, world
 
 routes = Blueprint("node_configs", __name__)
 
-_NAME = re.compile(r"^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$")
 _MOST_CONFIGS = 100
+_MORE_PIDS = "capability.organization.bypass_pids_limits"
 
 
 class _NamedConfigs(Children):
@@ -35,11 +34,13 @@ class _NamedConfigs(Children):
 class KubeletConfigs(_NamedConfigs):
     path = "kubelet_configs"
     kind = "KubeletConfig"
-    shape = Shape({"id": str, "name": _NAME, "pod_pids_limit!": range(4096, 16385)})
+    shape = Shape({"id": str, "name": SUBDOMAIN, "pod_pids_limit!": range(4096, 3694304)})
     topology = "any"
     mutable = ("pod_pids_limit",)
 
     def admit(self, cluster: Cluster, item: Doc, others: list[Doc]) -> Doc:
+        is_allowed = item["pod_pids_limit"] <= 16384 or _MORE_PIDS in world().settings.capabilities
+        require(is_allowed, "Attribute 'pod_pids_limit' is above the maximum of 16384")
         require(cluster.hosted or not others, "A Classic cluster can have only one kubelet config")
         return super().admit(cluster, {"name": f"kubelet-{new_id(6)}", **item}, others)
 
@@ -56,7 +57,7 @@ class KubeletConfigs(_NamedConfigs):
 class TuningConfigs(_NamedConfigs):
     path = "tuning_configs"
     kind = "TuningConfig"
-    shape = Shape({"id": str, "name!": _NAME, "spec!": dict})
+    shape = Shape({"id": str, "name!": SUBDOMAIN, "spec!": dict})
     mutable = ("spec",)
 
     def admit(self, cluster: Cluster, item: Doc, others: list[Doc]) -> Doc:

@@ -7,7 +7,7 @@ from flask import Blueprint, Response
 
 from sandbox.ocm import offerings, pool_rules, versions
 from sandbox.ocm.children import CLUSTER_URL
-from sandbox.ocm.documents import Doc, dig, merged, timestamp, without
+from sandbox.ocm.documents import Doc, merged, timestamp, without
 from sandbox.ocm.errors import find, require
 from sandbox.ocm.shapes import COUNT, DRAIN_PERIOD, LABELS, METADATA_TOKENS, TAGS, TEXT, Shape, check_mutable, dns_label
 from sandbox.ocm.state import ORGANIZATION_ID, Cluster, Pool, Stopwatch
@@ -44,7 +44,7 @@ _POOL = Shape(
             "additional_security_group_ids": [str],
             "tags": TAGS,
             "capacity_reservation": {"id": str, "preference": ("none", "open", "capacity-reservations-only")},
-            "spot_market_options": {"max_price": re.compile(r"^\d+(\.\d+)?$")},
+            "spot_market_options": {"max_price": re.compile(r"^(?=.*[1-9])\d+(\.\d+)?$")},
         },
     }
 )
@@ -111,14 +111,19 @@ def _requested_version(cluster: Cluster, fields: Doc) -> str:
     return str(version["raw_id"])
 
 
-def _check_machine(pool: Pool) -> None:
+def _check_machine(cluster: Cluster, pool: Pool) -> None:
     aws = pool.doc["aws_node_pool"]
     machine = offerings.machine_type(pool.instance_type)
     if pool.doc["image_type"] == "Windows":
         require(versions.minor(pool.version) >= 19, "Windows nodes need version 4.19 or later")
         require(machine["architecture"] == "amd64", f"Instance type '{pool.instance_type}' has no Windows licence")
     reservation = aws.get("capacity_reservation", {})
-    require(not (reservation and "spot_market_options" in aws), "Spot instances can't use a capacity reservation")
+    is_reserved = reservation not in ({}, {"preference": "none"})
+    require(not (is_reserved and "spot_market_options" in aws), "Spot instances can't use a capacity reservation")
+    is_late = reservation or pool.doc["image_type"] == "Windows"
+    require(not (is_late and cluster.account.partition != "aws"), "GovCloud has no reservations or Windows nodes")
+    if aws.get("additional_security_group_ids"):
+        require(versions.minor(pool.version) >= 15, "Additional security groups need version 4.15 or later")
     if reservation.get("id"):
         only = "capacity-reservations-only"
         require(reservation.get("preference", only) == only, f"A reservation id needs the preference '{only}'")
@@ -134,17 +139,26 @@ def _check_capacity(pools: list[Pool]) -> None:
     require(untainted >= 2, "The cluster must keep at least 2 replicas in node pools without taints")
 
 
+def _fields() -> Doc:
+    fields = body(_POOL)
+    amounts = [text for name, text in fields.get("management_upgrade", {}).items() if name != "type"]
+    is_one_unit = len({text.endswith("%") for text in amounts}) <= 1
+    require(is_one_unit, "'max_surge' and 'max_unavailable' must use the same unit")
+    return fields
+
+
 def _store(cluster: Cluster, pool: Pool) -> Doc:
     """Check the fields that can change, then keep the pool."""
     pool_rules.check_size(pool)
-    reserved = dig(pool.doc, "aws_node_pool.capacity_reservation.id")
-    require(not (reserved and "autoscaling" in pool.doc), "A capacity reservation can't be used with autoscaling")
+    pool_rules.check_labels(pool)
     amounts = [pool.doc["management_upgrade"][name] for name in ("max_surge", "max_unavailable")]
-    # Zero is zero in either unit.
+    # A zero that is not sent has no unit.
     units = {amount.endswith("%") for amount in amounts if int(amount.rstrip("%"))}
     require(units, "'max_surge' and 'max_unavailable' can't both be zero")
     require(len(units) == 1, "'max_surge' and 'max_unavailable' must use the same unit")
     require(len(pool.doc.get("kubelet_configs", [])) <= 1, "A node pool can have only one kubelet config")
+    for name, most in (("taints", 50), ("tuning_configs", 10)):
+        require(len(pool.doc.get(name, [])) <= most, f"Attribute '{name}' can have at most {most} items")
     for collection in ("kubelet_configs", "tuning_configs"):
         names = pool.doc.get(collection, [])
         unknown = set(names) - {config["name"] for config in cluster.children[collection].values()}
@@ -203,14 +217,15 @@ def get_pool(cluster_id: str, name: str) -> Doc:
 
 @routes.post("")
 def create_pool(cluster_id: str) -> Created:
-    cluster, fields = settled_cluster(cluster_id, "hosted"), body(_POOL)
+    cluster, fields = settled_cluster(cluster_id, "hosted"), _fields()
     require(fields["id"] not in cluster.pools, f"Node pool '{fields['id']}' already exists")
     zone = pool_rules.private_subnet(cluster, fields["subnet"]).zone
     require(zone[:-1] == cluster.account.region, f"Subnet '{fields['subnet']}' is in a local zone")
     require(fields.setdefault("availability_zone", zone) == zone, f"Subnet '{fields['subnet']}' is in zone '{zone}'")
     version = _requested_version(cluster, fields)
     pool = _new_pool(fields, version)
-    _check_machine(pool)
+    _check_machine(cluster, pool)
+    pool_rules.check_offered(cluster, pool, [zone])
     pool_rules.check_aws_options(cluster, fields["aws_node_pool"])
     return _store(cluster, pool), 201
 
@@ -218,7 +233,7 @@ def create_pool(cluster_id: str) -> Created:
 @routes.patch("/<name>")
 def edit_pool(cluster_id: str, name: str) -> Doc:
     cluster = settled_cluster(cluster_id, "hosted")
-    pool, change = find(cluster.pools, name, "Node pool"), body(_POOL)
+    pool, change = find(cluster.pools, name, "Node pool"), _fields()
     require(not pool.deleting, f"Node pool '{name}' is being deleted")
     if "aws_node_pool" in change:
         require("instance_type" in change["aws_node_pool"], "Attribute 'aws_node_pool.instance_type' is required")

@@ -1,5 +1,7 @@
 """The rules that node pools and machine pools share."""
 
+import json
+import re
 from dataclasses import replace
 
 from sandbox.ocm.cloud import Subnet
@@ -8,6 +10,7 @@ from sandbox.ocm.errors import ApiError, require
 from sandbox.ocm.shapes import LABEL_KEY, LABEL_VALUE
 from sandbox.ocm.state import Cluster, Pool
 
+SUBDOMAIN = re.compile(r"^(?=.{1,253}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$")
 MOST_HOSTED_NODES = 500
 MOST_CLASSIC_NODES = 249
 TAINTS = [{"key!": LABEL_KEY, "value": LABEL_VALUE, "effect!": ("NoSchedule", "PreferNoSchedule", "NoExecute")}]
@@ -31,6 +34,14 @@ def check_size(pool: Pool) -> None:
         require(most >= max(least, 1), "The maximum replicas must be at least 1 and not below the minimum")
 
 
+def check_labels(pool: Pool) -> None:
+    """Check what a JSON schema's pattern lets through."""
+    taints = {taint["key"]: taint.get("value", "") for taint in pool.doc.get("taints", [])}
+    for key, value in (*pool.doc.get("labels", {}).items(), *taints.items()):
+        is_valid = f"{key}{value}".isascii() and ("/" not in key or SUBDOMAIN.fullmatch(key.partition("/")[0]))
+        require(is_valid, f"Label or taint '{key}' is not valid")
+
+
 def check_node_limit(pools: list[Pool], limit: int) -> None:
     require(sum(pool.bounds[1] for pool in pools) <= limit, f"A cluster can have at most {limit} nodes")
 
@@ -45,6 +56,7 @@ def check_user_tags(tags: dict[str, str]) -> None:
 def check_aws_options(cluster: Cluster, aws: Doc) -> None:
     check_user_tags(aws.get("tags", {}))
     require(len(aws.get("tags", {})) <= _MOST_TAGS, f"A pool can have at most {_MOST_TAGS} tags")
+    require(json.dumps(aws.get("tags", {}), ensure_ascii=False).isascii(), "A pool's tags must be ASCII")
     check_security_groups(cluster, aws.get("additional_security_group_ids", []))
 
 
@@ -54,6 +66,17 @@ def check_security_groups(cluster: Cluster, group_ids: list[str]) -> None:
         cluster.footprint.owner.check_security_groups(group_ids, cluster.footprint.vpc)
     else:
         require(not group_ids, "Additional security groups need a cluster in an existing VPC")
+
+
+def check_offered(cluster: Cluster, pool: Pool, zones: list[str]) -> None:
+    filters = [{"Name": "instance-type", "Values": [pool.instance_type]}]
+    reply = cluster.account.read(
+        "ec2", "describe_instance_type_offerings", LocationType="availability-zone", Filters=filters
+    )
+    offering = {item["Location"] for item in reply.get("InstanceTypeOfferings", [])}
+    # moto has no offerings for a Local Zone, or for a type that is newer than it.
+    lacking = [zone for zone in zones if offering and zone not in offering and zone[:-1] == cluster.account.region]
+    require(not lacking, f"Instance type '{pool.instance_type}' is not supported in {', '.join(lacking)}")
 
 
 def private_subnet(cluster: Cluster, subnet_id: str) -> Subnet:

@@ -41,8 +41,10 @@ class Settings:
     selected_by_gates: set[str] = field(default_factory=set)
 
     billing_accounts: list[str] = field(default_factory=lambda: ["123456789012", "210987654321"])
+    # What Red Hat has given the organization.
+    capabilities: list[str] = field(default_factory=lambda: ["capability.organization.hibernate_cluster"])
     autonode_floor: str = "4.22"
-    # Reservation id to (zone, instance type). They are kept here because moto has none.
+    # Reservation id to (zone, instance type). moto has none, so the sandbox's EC2 describes these too.
     capacity_reservations: dict[str, tuple[str, str]] = field(default_factory=dict)
     # Refuse to create a cluster in an AWS account that has no linked OCM role.
     require_ocm_role: bool = False

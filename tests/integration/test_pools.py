@@ -46,7 +46,7 @@ def test_what_the_server_reorders_or_fills_in_is_not_drift_and_zero_is_not_unset
     assert 'max_unavailable: "10%" -> "0"' in report
     assert "replicas: 0 to 3 -> 0" in report
     site(options)
-    assert pools(box)["surging"]["management_upgrade"]["max_unavailable"] == "0"
+    assert pools(box)["surging"]["management_upgrade"]["max_unavailable"] == "0%"
     assert pools(box)["plain"]["replicas"] == 0
 
     site({**SMALL, "machine_pools": {"plain": {"taints": []}, "surging": surging}})

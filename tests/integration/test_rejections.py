@@ -46,14 +46,12 @@ def test_without_a_rows_change_the_request_is_accepted(stage, cluster):
 
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_the_plan_refuses_and_the_simulator_rejects(stage, case):
-    parts = (f"rosa_{case.variable}:", *stage.filled(case.says if isinstance(case.says, tuple) else (case.says,)))
-    for steps in ([], [case.step]):  # what the variables alone show needs no step, which is far quicker
-        error = stage.plan(case.on, case.variables, steps).error
-        if is_refused := any(all(part in line for part in parts) for line in error.splitlines()):
-            break
-    assert is_refused, error or "the plan passed"
+    name = f"`{case.variable}`:" if case.module else f"rosa_{case.variable}:"
+    parts = (name, *stage.filled(case.says if isinstance(case.says, tuple) else (case.says,)))
+    for error in stage.refusals(case, CASES.values()):
+        assert any(all(part in line for part in parts) for line in error.splitlines()), error or "the plan passed"
+        assert not case.hides or case.hides not in error
     assert writes(stage.box) == []
-    assert not case.hides or case.hides not in error
     if case.request:
         answer = stage.send(case.on, case.request)
         assert 400 <= answer.status_code < 500, "the simulator accepted it"

@@ -121,6 +121,8 @@ class _Host:
         if sent := {action for action in sent if not action.startswith("ssm:")}:  # a lease may be all that it writes
             foreseen = needs.of_plan(self.execution.context.owner, self.execution.outcome(), None)
             lacking = sent - {need.action for need in foreseen}
+            if any("AWSServiceRoleForEC2Spot" in text for text in self.execution.outcome().warnings):
+                lacking.discard("iam:CreateServiceLinkedRole")  # it was planned and denied, so it is no change
             assert not lacking, f"doctor/actions.py lacks {lacking}"
 
     def ended(self):

@@ -1,4 +1,4 @@
-"""IAM things other than roles and policies: the OIDC provider and the load balancers' service-linked role."""
+"""IAM things other than roles and policies: the OIDC provider and service-linked roles."""
 
 from __future__ import annotations
 
@@ -59,10 +59,10 @@ class OidcProvider(InIam):
         return {"OpenIDConnectProviderArn": self.arn}
 
 
-class LoadBalancingRole(Resource):
-    """The load balancers' service-linked role. It is AWS's, so it is never removed.
+class ServiceLinkedRole(Resource):
+    """A role that an AWS service acts in. It is AWS's, so it is never removed.
 
-    An account that never had a load balancer lacks it, and ROSA cannot make it.
+    An account that never used the service lacks it, and ROSA's managed policies cannot make it.
     """
 
     kind = "service-linked role"
@@ -70,8 +70,9 @@ class LoadBalancingRole(Resource):
     computed = ()
     if_foreign = IfForeign.REUSE
 
-    def __init__(self, aws: Aws) -> None:
-        super().__init__("AWSServiceRoleForElasticLoadBalancing")
+    def __init__(self, aws: Aws, name: str, service: str) -> None:
+        super().__init__(name)
+        self.service = service
         self.aws = aws
 
     @property
@@ -82,8 +83,17 @@ class LoadBalancingRole(Resource):
         return self.aws.find("iam", "get_role", RoleName=self.name)
 
     def create(self, values: Doc) -> Doc:
-        service = "elasticloadbalancing.amazonaws.com"
-        return self.aws.change("iam", "create_service_linked_role", done=["InvalidInput"], AWSServiceName=service)
+        return self.aws.change("iam", "create_service_linked_role", done=["InvalidInput"], AWSServiceName=self.service)
+
+
+class LoadBalancingRole(ServiceLinkedRole):
+    def __init__(self, aws: Aws) -> None:
+        super().__init__(aws, "AWSServiceRoleForElasticLoadBalancing", "elasticloadbalancing.amazonaws.com")
+
+
+class SpotRole(ServiceLinkedRole):
+    def __init__(self, aws: Aws) -> None:
+        super().__init__(aws, "AWSServiceRoleForEC2Spot", "spot.amazonaws.com")
 
 
 class AddedIamTags(Resource):

@@ -9,7 +9,7 @@ from ..core.documents import Doc
 from ..core.errors import Failure
 from ..core.fields import Field, ignored
 from ..core.impacts import GIVES_ACCESS
-from ..core.problems import Problem, blocked
+from ..core.problems import Problem, blocked, invalid
 from .parts import Part
 
 _USABLE = ("created", "issued")
@@ -24,12 +24,17 @@ class BreakGlassCredential(Part):
     computed = ("id", "kubeconfig", "expiration_timestamp")
     fields = (Field("expiration_minutes", same=ignored, default=60),)
 
+    def read(self) -> Doc | None:
+        return super().read() if self.api.cluster.external_auth else None  # or OCM refuses to list them
+
     def usable(self) -> list[Doc]:
         return [item for item in self.api.items(self.collection) if item.get("status") in _USABLE]
 
     def problems(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
-        if not self.api.cluster.external_auth:
-            yield blocked(f"{self} needs a cluster that was created with external authentication.")
+        if not self.api.cluster.external_auth:  # rosa CLI, tests/e2e/hcp_external_auth_test.go
+            yield invalid(
+                "cluster", f"{self} needs one with external authentication, and {self.api.cluster.name} has none."
+            )
 
     def removal_problems(self, live: Doc) -> Iterable[Problem]:
         if others := sorted(item["username"] for item in self.usable() if item["id"] != live["id"]):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import re
 from collections.abc import Collection, Iterable
 
 from ..core.documents import UNKNOWN, Doc, Options, dig
@@ -22,6 +23,8 @@ from ..core.impacts import (
     restricting,
 )
 from ..core.problems import Problem, blocked
+from ..core.quoting import shown
+from . import identity_limits as limit
 from .client import segment
 from .parts import ClusterApi, Part
 
@@ -61,30 +64,31 @@ def _lists(parent: str, defaults: dict[str, str | None]) -> tuple[Field, ...]:
     )
 
 
+_CA = Field("ca", impact=NO_IMPACT, limits=(limit.CERTIFICATES,))
 _CLIENT = (Field("client_id", impact=NO_IMPACT), Field("client_secret", write_only=True, impact=NO_IMPACT))
 SETTINGS: dict[str, tuple[Field, ...]] = {
     "htpasswd": (),
     "github": (
         *_CLIENT,
-        Field("organizations", same=same_items, impact=_admits),
+        Field("organizations", same=same_items, impact=_admits, limits=(limit.organizations,)),
         Field("teams", same=same_items, impact=_admits),
-        Field("hostname", impact=MOVES_ACCESS),
-        Field("ca", impact=NO_IMPACT),
+        Field("hostname", impact=MOVES_ACCESS, limits=(limit.github_host,)),
+        _CA,
     ),
-    "gitlab": (*_CLIENT, Field("url", impact=MOVES_ACCESS), Field("ca", impact=NO_IMPACT)),
-    "google": (*_CLIENT, Field("hosted_domain", impact=restricting)),
+    "gitlab": (*_CLIENT, Field("url", impact=MOVES_ACCESS, limits=(limit.HTTPS,)), _CA),
+    "google": (*_CLIENT, Field("hosted_domain", impact=restricting, limits=(limit.google_domain,))),
     "ldap": (
         Field("url", impact=MOVES_ACCESS),
         Field("bind_dn", impact=NO_IMPACT),
         Field("bind_password", write_only=True, impact=NO_IMPACT),
         Field("insecure", impact=NO_IMPACT),
-        Field("ca", impact=NO_IMPACT),
+        _CA,
         *_lists("attributes", {"id": "dn", "email": "mail", "name": "cn", "preferred_username": "uid"}),
     ),
     "openid": (
         *_CLIENT,
         Field("issuer", impact=MOVES_ACCESS),
-        Field("ca", impact=NO_IMPACT),
+        _CA,
         *_lists(
             "claims", {"email": "email", "name": "name", "preferred_username": "preferred_username", "groups": None}
         ),
@@ -93,11 +97,12 @@ SETTINGS: dict[str, tuple[Field, ...]] = {
     ),
 }
 _ADMITTED = {"organizations", "teams"}
+# rhcs provider, tests/e2e/idps_test.go; rosa CLI, cmd/create/idp/
 _REQUIRED = {
     "github": ("client_id", "client_secret"),
     "gitlab": ("client_id", "client_secret", "url"),
     "google": ("client_id", "client_secret"),
-    "ldap": ("url",),
+    "ldap": ("url", "attributes.id"),
     "openid": ("client_id", "client_secret", "issuer"),
 }
 
@@ -124,9 +129,17 @@ class IdentityProvider(Part):
         self.defaults = {"insecure": False, "extra_scopes": []}  # the others have a say in who gets in, and as whom
 
     def problems(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
-        if live is None:
-            missing = [option for option in _REQUIRED.get(changes["type"], ()) if not changes.get(option)]
-            yield from (self.invalid(option, f"a new {changes['type']} provider needs it.") for option in missing)
+        kind = type_of(live) if live else changes["type"]
+        for option in _REQUIRED.get(kind, ()):
+            if not changes.get(option, live):
+                yield self.invalid(option, f"a {'new ' * (not live)}{kind} provider needs it.")
+
+    def cautions(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
+        if live is None and self.name.lower() == "cluster-admin":  # OCM takes it, since the CLI makes one
+            yield self.invalid("name", f"the rosa CLI takes a provider named {self.name} for its own admin's.")
+
+    def _after(self, live: Doc | None, changes: Doc) -> Doc:
+        return self.with_live(live, changes) if live else changes
 
     def update(self, live: Doc, changes: Doc) -> Doc | None:
         """Patch the provider with its whole block. Deleting and creating it again would lock users out meanwhile."""
@@ -138,9 +151,11 @@ class GithubProvider(IdentityProvider):
 
     def problems(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
         yield from super().problems(live, changes)
-        after = self.with_live(live, changes) if live else changes
-        is_limited = any(map(after.get, (*_ADMITTED, "hostname"))) or after.get("mapping_method") == "lookup"
-        if not is_limited and (live is None or changes.keys() & _ADMITTED):
+        # rosa CLI, cmd/create/idp/github.go
+        after = self._after(live, changes)
+        if changes.keys() & {"ca", "hostname"} and after.get("ca") and not after.get("hostname"):
+            yield self.invalid("ca", "is only for an Enterprise server, so it needs hostname.")
+        if not any(map(after.get, _ADMITTED)) and (live is None or changes.keys() & _ADMITTED):
             yield self.invalid(
                 "organizations", "give these or teams. To let nobody in, give the provider state: absent."
             )
@@ -153,6 +168,41 @@ class GithubProvider(IdentityProvider):
         whole = super().with_live(live, changes)
         replaced = _ADMITTED & whole.keys() if any(map(changes.get, _ADMITTED)) else ()
         return {**whole, **{option: [] for option in replaced}, **changes}
+
+
+class GoogleProvider(IdentityProvider):
+    def problems(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
+        yield from super().problems(live, changes)
+        after = self._after(live, changes)  # rhcs provider, provider/identityprovider/google.go
+        method, is_sent = after.get("mapping_method"), changes.keys() & {"hosted_domain", "mapping_method"}
+        if is_sent and not after.get("hosted_domain") and method != "lookup":
+            yield self.invalid("hosted_domain", f"is required unless the mapping method is lookup, and it is {method}.")
+
+
+class LdapProvider(IdentityProvider):
+    def problems(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
+        yield from super().problems(live, changes)
+        after = self._after(live, changes)
+        if after.get("insecure") and changes.keys() & {"insecure", "url", "ca"}:  # rosa CLI, cmd/create/idp/ldap.go
+            if after.get("url", "").startswith("ldaps:"):
+                yield self.invalid("insecure", f"cannot be true for {shown(after['url'])}, which uses TLS.")
+            elif after.get("ca"):
+                yield self.invalid("insecure", "cannot be true together with a CA.")
+        # rhcs provider, provider/identityprovider/ldap.go. A password is not read back, but a live user has one.
+        has_password = changes.get("bind_password", live and self.values(live)["bind_dn"])
+        if changes.keys() & {"bind_dn", "bind_password"} and after.get("bind_dn") and not has_password:
+            yield self.invalid("bind_dn", f"{shown(after['bind_dn'])} needs bind_password.")
+        elif changes.get("bind_password") and not after.get("bind_dn"):
+            yield self.invalid("bind_password", "needs bind_dn.")
+
+
+class OpenIdProvider(IdentityProvider):
+    def problems(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
+        yield from super().problems(live, changes)
+        after = self._after(live, changes)  # rosa CLI, cmd/create/idp/openid.go
+        claims = [field.option for field in self.fields if field.option.startswith("claims.")]
+        if changes.keys() & set(claims) and not any(map(after.get, claims)):
+            yield self.invalid("claims", "at least one of them must not be [].")
 
 
 class HtpasswdProvider(IdentityProvider):
@@ -190,7 +240,7 @@ class HtpasswdProvider(IdentityProvider):
         return super().body({option: values.get(option) for option in ("type", "mapping_method")})
 
     def problems(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
-        if live is None and not self.secrets:
+        if live is None and not self.secrets:  # rhcs provider, tests/e2e/idps_test.go
             yield self.invalid("users", "a new htpasswd provider needs at least one.")
         known = {} if live is None else self.users(live)
         for username, secret in self.secrets.items():
@@ -243,8 +293,8 @@ def _password_of(username: str) -> str:
 def provider_for(api: ClusterApi, name: str, options: Options | None = None) -> IdentityProvider:
     if options and options.get("type") == "htpasswd":
         return HtpasswdProvider(api, name, options)
-    is_github = options and options.get("type") == "github"
-    return (GithubProvider if is_github else IdentityProvider)(api, name, options)
+    kinds = {"github": GithubProvider, "google": GoogleProvider, "ldap": LdapProvider, "openid": OpenIdProvider}
+    return kinds.get((options or {}).get("type") or "", IdentityProvider)(api, name, options)
 
 
 class GroupMember(Part):
@@ -285,9 +335,9 @@ class ExternalAuth(Part):
     collection = "external_auth_config/external_auths"
     name_path = "id"
     fields = (
-        Field("issuer_url", "issuer.url", impact=MOVES_ACCESS),
-        Field("issuer_audiences", "issuer.audiences", same=same_items, impact=allowing),
-        Field("issuer_ca", "issuer.ca", impact=NO_IMPACT),
+        Field("issuer_url", "issuer.url", impact=MOVES_ACCESS, limits=(limit.ISSUER,)),
+        Field("issuer_audiences", "issuer.audiences", same=same_items, impact=allowing, limits=(limit.audiences,)),
+        Field("issuer_ca", "issuer.ca", impact=NO_IMPACT, limits=(limit.CERTIFICATES,)),
         Field("username_claim", "claim.mappings.username.claim", default="email", impact=MOVES_ACCESS),
         Field("username_prefix", "claim.mappings.username.prefix", impact=MOVES_ACCESS),
         Field("username_prefix_policy", "claim.mappings.username.prefix_policy", impact=MOVES_ACCESS),
@@ -309,15 +359,33 @@ class ExternalAuth(Part):
         return body
 
     def problems(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
+        # rosa CLI, pkg/externalauthprovider/flags.go
         if not self.api.cluster.external_auth:
             yield blocked(f"{self} needs a cluster that was created with external authentication.")
         required = ["issuer_url", "issuer_audiences"] if live is None else []
-        if changes.keys() & _CONSOLE_CLIENT:  # the client is replaced whole
-            required += _CONSOLE_CLIENT
+        if changes.keys() & _CONSOLE_CLIENT:  # the client is replaced whole, and one with no secret is a public one
+            is_replaced = live is not None and self.values(live)["console_client_id"]
+            required += _CONSOLE_CLIENT if is_replaced else ["console_client_id"]
         yield from (self.invalid(option, f"{self} needs it.") for option in required if not self.wanted.get(option))
+        # OpenShift's API, config/v1/types_authentication.go. With a prefix and no policy, OCM fills in Prefix.
+        after = self.with_live(live or {}, changes)
+        policy, prefix = after.get("username_prefix_policy"), after.get("username_prefix")
+        if policy and changes.keys() & {"username_prefix", "username_prefix_policy"}:
+            if policy == "Prefix" and not prefix:
+                yield self.invalid("username_prefix_policy", "Prefix needs username_prefix.")
+            elif policy == "NoPrefix" and prefix:
+                yield self.invalid("username_prefix_policy", f"NoPrefix cannot go with the prefix {shown(prefix)}.")
+
+    def cautions(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
+        if live is None and not re.fullmatch(r"[a-z]([-a-z0-9]{0,61}[a-z0-9])?", self.name):
+            yield self.invalid(
+                "name", f"OCM may not take {shown(self.name)}: use lower-case letters, digits and dashes."
+            )
 
     def update(self, live: Doc, changes: Doc) -> Doc | None:
-        whole = {option: self.wanted[option] for option in _CONSOLE_CLIENT} if changes.keys() & _CONSOLE_CLIENT else {}
+        whole = (
+            {option: self.wanted.get(option) for option in _CONSOLE_CLIENT} if changes.keys() & _CONSOLE_CLIENT else {}
+        )
         body = self.body({**self.with_live(live, changes), **dict.fromkeys(_CONSOLE_CLIENT), **whole})
         if whole:
             body["clients"] += [item for item in live.get("clients", ()) if dig(item, "component") != _CONSOLE]

@@ -8,6 +8,7 @@ from ..core.documents import Doc
 from ..core.fields import Field, same_items
 from ..core.impacts import CHANGES_ADDRESSES, NO_IMPACT, Edit, Impacts, Names, open_at, restricting
 from ..core.problems import Problem
+from ..core.quoting import shown
 from .cluster_fields import listening
 from .parts import Part
 
@@ -21,6 +22,12 @@ USUAL: Doc = {
 
 def _route(route: Doc) -> Doc:
     return {key: route.get(key) or "" for key in ("hostname", "tls_secret_ref")}
+
+
+def _complete(route: Doc) -> Iterable[str]:
+    # rhcs provider, tests/e2e/classic_ingress_test.go
+    if len(values := [text for text in _route(route).values() if text]) == 1:
+        yield f"needs both hostname and tls_secret_ref, or neither, and has only {shown(values[0])}."
 
 
 def _moves(edit: Edit) -> Names:
@@ -47,6 +54,7 @@ class Ingress(Part):
                 encode=_route,
                 decode=_route,
                 impact=_moves,
+                limits=(_complete,),
             )
             for name in ROUTES
         ),
@@ -66,12 +74,18 @@ class Ingress(Part):
                 for option in self.classic_only
                 if option in changes
             )
-        if "listening_method" in changes and cluster.private_link and not cluster.hosted:
-            yield self.invalid("listening_method", "OCM cannot change it on a Classic cluster with PrivateLink.")
-        elif changes.get("listening_method") == "external" and 0 < len(cluster.subnet_ids) <= len(cluster.zones):
+        # rosa CLI, tests/e2e/test_rosacli_ingress.go
+        if (method := changes.get("listening_method")) and cluster.private_link and not cluster.hosted:
+            text = f"OCM cannot change it to {method} on a Classic cluster with PrivateLink."
+            yield self.invalid("listening_method", text)
+
+    def cautions(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
+        cluster = self.api.cluster
+        if changes.get("listening_method") == "external" and 0 < len(cluster.subnet_ids) <= len(cluster.zones):
             yield self.invalid(
                 "listening_method",
-                "the cluster has no public subnet, and its subnets are fixed, so it cannot go public.",
+                "the cluster was given no public subnet, so an external ingress works only if its VPC has one with "
+                "the tag kubernetes.io/role/elb.",
             )
 
     def _among(self, items: list[Doc]) -> Doc | None:

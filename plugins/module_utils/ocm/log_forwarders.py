@@ -8,13 +8,17 @@ from ..core.documents import Doc, Options
 from ..core.errors import ServiceError
 from ..core.fields import Field, same_items
 from ..core.impacts import NO_IMPACT, Impacts
+from ..core.limits import matches
 from ..core.names import near
 from ..core.problems import Problem
+from .cluster_limits import ROLE
 from .login import is_govcloud
 from .parts import ClusterApi, Part
 
 # What an OCM without them may answer when asked for their list. FedRAMP's has none.
 NO_FORWARDERS = (400, 403, 404, 405, 501)
+_GROUP_NAME = matches(r"[\w./#-]{1,512}", "letters, digits and _./#-")  # CloudWatch's CreateLogGroup
+_ROLE_NAME = matches(r".*:role/CustomerLogDistribution.*", "named CustomerLogDistribution-*, or Red Hat cannot use it")
 
 DESTINATIONS = {
     "s3": (
@@ -22,8 +26,10 @@ DESTINATIONS = {
         Field("bucket_prefix", "s3.bucket_prefix", impact=NO_IMPACT),
     ),
     "cloudwatch": (
-        Field("log_group_name", "cloudwatch.log_group_name", impact=NO_IMPACT),
-        Field("role_arn", "cloudwatch.log_distribution_role_arn", impact=NO_IMPACT),
+        Field("log_group_name", "cloudwatch.log_group_name", impact=NO_IMPACT, limits=(_GROUP_NAME,)),
+        Field(
+            "role_arn", "cloudwatch.log_distribution_role_arn", impact=NO_IMPACT, limits=(ROLE,), cautions=(_ROLE_NAME,)
+        ),
     ),
 }
 _SOURCES = (
@@ -67,6 +73,7 @@ class LogForwarder(Part):
         if live is None and is_govcloud(self.api.cluster.region):  # rosa CLI, cmd/create/logforwarder/cmd.go
             yield self.invalid("destination", f"GovCloud has no log forwarding, so none can go to {self.name}.")
             return
+        # rhcs provider, provider/logforwarder/resource.go. The groups and applications are OCM's own lists.
         now = self.with_live(live or {}, changes)
         required = [field.option for field in DESTINATIONS[self.name] if field.option != "bucket_prefix"]
         yield from (self.invalid(option, f"{self} needs it.") for option in required if not now.get(option))

@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from ..core.documents import Doc, Options
 from ..core.fields import Field
 from ..core.impacts import NO_IMPACT, REPLACES_NODES, Edit, Impacts, Names
 from ..core.problems import Problem, blocked
+from ..core.quoting import shown
+from .organization import has_capability
 from .parts import ClusterApi, Part
+from .pool_limits import is_subdomain
+
+MAX_CONFIGS = 100  # of each kind: rosa CLI, tests/e2e/hcp_tuning_config_test.go
+_USUAL_PIDS, _MORE_PIDS = 16384, "capability.organization.bypass_pids_limits"  # rosa CLI, pkg/kubeletconfig/consts.go
+# OpenShift's API, config/v1/types_image_digest_mirror_set.go. No source shows that OCM holds a mirror to it.
+_REPOSITORY = re.compile(r"(\*\.)?[A-Za-z0-9.-]+(:\d+)?(/[a-z0-9._-]+)*")
 
 
 class PoolConfig(Part):
@@ -23,9 +32,11 @@ class PoolConfig(Part):
                 for item in self.fields
                 if item.option not in changes
             )
+            if not is_subdomain(self.name):  # rosa CLI, tests/e2e/hcp_tuning_config_test.go
+                yield self.invalid("name", f"{shown(self.name)} must be a subdomain of up to 253 characters.")
 
     def removal_problems(self, live: Doc) -> Iterable[Problem]:
-        if pools := self.used_by():
+        if pools := self.used_by():  # rhcs provider, tests/e2e/tuning_config_test.go
             yield blocked(f"{self} is used by machine pool {', '.join(pools)}. Take it off there first.")
 
     def used_by(self) -> list[str]:
@@ -45,10 +56,14 @@ class KubeletConfig(PoolConfig):
 
     def problems(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
         yield from super().problems(live, changes)
-        if live is not None and (pools := self.used_by()):
+        wanted = changes.get("pod_pids_limit", 0)
+        if wanted > _USUAL_PIDS and has_capability(self.api.ocm, _MORE_PIDS) is False:
+            text = f"must be at most {_USUAL_PIDS}, not {wanted}, unless Red Hat gives the organisation {_MORE_PIDS}."
+            yield self.invalid("pod_pids_limit", text)
+        if live is not None and (pools := self.used_by()):  # rosa CLI, tests/e2e/test_rosacli_kubelet_config.go
             yield self.invalid(
                 "pod_pids_limit",
-                f"OCM cannot change {self} while machine pool {', '.join(pools)} "
+                f"OCM cannot change {self} to {wanted} while machine pool {', '.join(pools)} "
                 "uses it. Declare a new config, and move the pool to that.",
             )
 
@@ -99,5 +114,13 @@ class ImageMirror(Part):
         return {"type": "digest", **super().body(values)}
 
     def problems(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
-        if not changes.get("mirrors"):
-            yield self.invalid("mirrors", f"{self} needs at least one.")
+        # rhcs provider, tests/e2e/hcp_image_mirror_test.go
+        if not self.name.strip():
+            yield self.invalid("name", f"a mirror needs a source, not {self.name!r}.")
+        if not changes.get("mirrors") or not all(mirror.strip() for mirror in changes["mirrors"]):
+            yield self.invalid("mirrors", f"{self} needs at least one, and none that is empty.")
+
+    def cautions(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
+        for option, names in {"name": [] if live else [self.name], "mirrors": changes.get("mirrors") or []}.items():
+            for name in (name for name in names if not _REPOSITORY.fullmatch(name)):
+                yield self.invalid(option, f"{shown(name)} may not work: write a repository with no scheme or tag.")

@@ -46,6 +46,17 @@ def classic_workers(ocm: Ocm, cluster_id: str) -> int | None:
     return next((int(count) for count in counts if count), None)  # 0 is a cluster that reports nothing
 
 
+def has_capability(ocm: Ocm, name: str) -> bool | None:
+    """Tell whether Red Hat has given the organisation this capability. None means that the caller may not ask."""
+    try:
+        found = ocm.memo.get("capabilities", lambda: ocm.get(_organization_path(ocm), fetchCapabilities=True))
+    except ServiceError as error:
+        if not error.denied:
+            raise
+        return None
+    return any((item["name"], item["value"]) == (name, "true") for item in found.get("capabilities", ()))
+
+
 def linked_ocm_roles(ocm: Ocm) -> list[str]:
     label = ocm.find(f"{_organization_path(ocm)}/labels/{_OCM_ROLE_LABEL}")
     return [arn for arn in (dig(label, "value") or "").split(",") if arn]

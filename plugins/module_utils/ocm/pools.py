@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from decimal import Decimal
 
 from ..core.documents import Doc, Options, dig, given, is_unknown, merged
 from ..core.fields import Field, contained, exact, ignored, same_items
 from ..core.impacts import EVICTS_PODS, NO_IMPACT, REMOVES_NODES, REPLACES_NODES, Edit, Impacts, Names
 from ..core.problems import OptionPath, Problem, blocked
+from . import pool_limits as limit
 from .cluster_fields import INSTANCE_TYPE, given_tags
+from .cluster_limits import ascii_tags, security_groups
 from .cluster_ref import ClusterRef
+from .login import is_govcloud
 from .parts import ClusterApi, Part
-from .versions import raw_version, version_id
+from .versions import minor_order, raw_version, version_id
 
-# Names that Red Hat's clients give no new pool. It says nothing of who made a pool that has one.
+# Names that no new pool gets: rhcs provider, provider/machinepool/hcp/machine_pool_resource.go.
+# It says nothing of who made a pool that has one.
 RESERVED_NAME = re.compile(r"workers?(-\d+)?")
 SIZE = ("replicas", "min_replicas", "max_replicas")
+_ROLLOUT = {"max_surge": "1", "max_unavailable": "0"}
+_RESERVATION = ("capacity_reservation_id", "capacity_reservation_preference")
 
 # On a pool that replaced another: the name that the inventory knows it by.
 ALIAS_TAG = "rosette:pool"
@@ -37,6 +44,15 @@ def _same_price(wanted: float, live: float | None) -> bool:
     return float(wanted) == float(live or 0)
 
 
+def _amount(text: str) -> int:
+    return int(text.rstrip("%"))
+
+
+def _same_amount(wanted: str, live: str | None) -> bool:
+    """Compare two counts or percentages. Zero is zero in either unit."""
+    return wanted == live or (live is not None and _amount(wanted) == _amount(live) == 0)
+
+
 def _holds_fewer(edit: Edit) -> Names:
     return REMOVES_NODES if edit.after < edit.resource.nodes_to_hold(edit.live) else NO_IMPACT
 
@@ -48,8 +64,7 @@ def _evicts(edit: Edit) -> Names:
 
 _SHARED = (
     Field("replicas", same=exact, impact=_holds_fewer),
-    Field("labels", impact=NO_IMPACT),
-    Field("taints", same=same_items, decode=taints_of, impact=_evicts),
+    Field("labels", impact=NO_IMPACT, limits=(limit.labels,)),
 )
 _DEFAULTS: Doc = {
     "labels": {},
@@ -58,8 +73,7 @@ _DEFAULTS: Doc = {
     "kubelet_configs": [],
     "tuning_configs": [],
     "node_drain_grace_period": 0,
-    "max_surge": "1",
-    "max_unavailable": "0",
+    **_ROLLOUT,
 }
 
 
@@ -173,24 +187,20 @@ class Pool(Part):
         return {**predicted, "autoscaling": None} if "replicas" in changes else predicted
 
     def problems(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
+        # rosa CLI, pkg/machinepool/validation.go; rhcs provider, tests/e2e/hcp_machine_pool_test.go
         size = changes if live is None or "replicas" in changes else {**self.values(live), **changes}
         low, high = size.get("min_replicas"), size.get("max_replicas")
         if live is None and not changes.keys() & set(SIZE):
             yield self.invalid("replicas", "a new pool needs it, or min_replicas and max_replicas.")
         elif (low is None) != (high is None):
-            yield self.invalid("min_replicas", f"{self} needs both a minimum and a maximum to autoscale.")
+            has, lacks = SIZE[1:] if high is None else reversed(SIZE[1:])
+            text = f"{self} needs both a minimum and a maximum to autoscale, and has only {has} {size[has]}."
+            yield self.invalid(lacks, text)
         elif low is not None and high is not None and low > high:
             yield self.invalid("min_replicas", f"{self} would have a minimum of {low} and a maximum of {high}.")
-        if "max_surge" in self.values(live or {}) and changes.keys() & {"max_surge", "max_unavailable"}:
-            now = {"max_surge": "1", "max_unavailable": "0", **given(self.values(live or {})), **changes}
-            counts = [now[option] for option in ("max_surge", "max_unavailable") if int(now[option].rstrip("%"))]
-            if not counts or len({count.endswith("%") for count in counts}) > 1:
-                yield self.invalid(
-                    "max_surge", "it and max_unavailable must be both counts or both percentages, and not both 0."
-                )
 
     def removal_problems(self, live: Doc) -> Iterable[Problem]:
-        if self.is_last:
+        if self.is_last:  # Red Hat's console, machinePoolsHelper.ts
             yield blocked(
                 f"{self} is the cluster's last, and OCM does not delete that. Add another first, "
                 "or destroy the cluster."
@@ -201,7 +211,7 @@ class Pool(Part):
 
     def update(self, live: Doc, changes: Doc) -> Doc | None:
         now = {**self.values(live), **changes}
-        for pair in (("min_replicas", "max_replicas"), ("max_surge", "max_unavailable")):  # OCM checks each as one
+        for pair in (SIZE[1:], tuple(_ROLLOUT)):  # OCM checks each as one
             if changes.keys() & set(pair):
                 changes = {**changes, **{option: now[option] for option in pair}}
         if "max_spot_price" in changes:  # whatever touches aws_node_pool must repeat it
@@ -227,25 +237,33 @@ class NodePool(Pool):
         Field("instance_type", "aws_node_pool.instance_type", fixed=True, default=INSTANCE_TYPE),
         Field("subnet_id", "subnet", fixed=True),
         *_SHARED,
+        # The lengths of this and of tuning_configs: HyperShift, api/hypershift/v1beta1/nodepool_types.go
+        Field(
+            "taints", same=same_items, decode=taints_of, impact=_evicts, limits=(limit.taints, limit.no_more_than(50))
+        ),
         Field("min_replicas", "autoscaling.min_replica", same=exact, impact=NO_IMPACT),
         Field("max_replicas", "autoscaling.max_replica", same=exact, impact=_holds_fewer),
         Field("auto_repair", default=True, impact=NO_IMPACT),
         Field("version", same=ignored, decode=raw_version),
         Field("kubelet_configs", same=same_items, impact=REPLACES_NODES),
-        Field("tuning_configs", same=same_items, impact=REPLACES_NODES),
+        Field("tuning_configs", same=same_items, impact=REPLACES_NODES, limits=(limit.no_more_than(10),)),
         Field(
             "node_drain_grace_period",
             encode=lambda value: {"unit": "minutes", "value": value},
             decode=lambda period: period.get("value", 0),
             impact=NO_IMPACT,
         ),
-        Field("max_surge", "management_upgrade.max_surge", usual="1", same=exact, impact=NO_IMPACT),
-        Field("max_unavailable", "management_upgrade.max_unavailable", usual="0", same=exact, impact=NO_IMPACT),
+        Field("max_surge", "management_upgrade.max_surge", usual="1", same=_same_amount, impact=NO_IMPACT),
+        Field("max_unavailable", "management_upgrade.max_unavailable", usual="0", same=_same_amount, impact=NO_IMPACT),
         Field("disk_size", "aws_node_pool.root_volume.size", usual=300, fixed=True),
         Field("image_type", usual="Default", fixed=True, same=lambda wanted, live: wanted == (live or "Default")),
         Field("ec2_metadata_http_tokens", "aws_node_pool.ec2_metadata_http_tokens", fixed=True, default="required"),
         Field(
-            "additional_security_group_ids", "aws_node_pool.additional_security_group_ids", same=same_items, fixed=True
+            "additional_security_group_ids",
+            "aws_node_pool.additional_security_group_ids",
+            same=same_items,
+            fixed=True,
+            limits=(security_groups,),
         ),
         Field("capacity_reservation_id", "aws_node_pool.capacity_reservation.id", fixed=True),
         Field("capacity_reservation_preference", "aws_node_pool.capacity_reservation.preference", fixed=True),
@@ -254,18 +272,73 @@ class NodePool(Pool):
             "max_spot_price",
             f"{spot_path}.max_price",
             same=_same_price,
-            encode=str,
+            encode=lambda price: f"{Decimal(str(price)):f}",
             decode=lambda text: float(text or 0),
             impact=REPLACES_NODES,
         ),
-        Field("tags", "aws_node_pool.tags", same=contained, fixed=True),
+        Field(
+            "tags",
+            "aws_node_pool.tags",
+            same=contained,
+            fixed=True,
+            limits=(ascii_tags, limit.tag_count),
+            cautions=(limit.spaceless_tags,),
+        ),
     )
 
     def body(self, values: Options) -> Doc:
-        body = super().body(values)
+        # OCM rejects 0 beside a percentage, and 0% beside a count: rosa CLI, tests/e2e/test_rosacli_node_pool.go
+        amounts = given({option: values.get(option) for option in _ROLLOUT})
+        zero = "0%" if any(_amount(text) and text.endswith("%") for text in amounts.values()) else "0"
+        body = super().body({**values, **{option: zero for option, text in amounts.items() if not _amount(text)}})
         if "version" in body:
             body["version"] = {"id": version_id(body["version"], self.api.cluster.channel_group)}
         return body
+
+    def create(self, values: Doc) -> Doc:
+        is_share = any(values.get(option, "").endswith("%") for option in _ROLLOUT)
+        return super().create({**_ROLLOUT, **values} if is_share else values)
+
+    def problems(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
+        yield from super().problems(live, changes)
+        if written := [option for option in _ROLLOUT if option in changes]:
+            # rosa CLI, tests/e2e/test_rosacli_node_pool.go
+            now = {**_ROLLOUT, **given(self.values(live or {})), **changes}
+            if len({now[option].endswith("%") for option in _ROLLOUT if _amount(now[option])}) != 1:
+                yield self.invalid(
+                    written[0],
+                    "max_surge and max_unavailable must be both counts or both percentages, and not both 0. "
+                    f"They would be {now['max_surge']} and {now['max_unavailable']}.",
+                )
+        if live is None:
+            yield from self._machine_problems(changes)
+
+    def _machine_problems(self, values: Doc) -> Iterator[Problem]:
+        is_windows, preference = values.get("image_type") == "Windows", values.get(_RESERVATION[1])
+        if is_govcloud(self.api.cluster.region):  # rosa CLI, pkg/machinepool/machinepool.go and helper.go
+            for option in filter(values.get, (*_RESERVATION, *(["image_type"] if is_windows else []))):
+                yield self.invalid(option, f"{values[option]} cannot be had in GovCloud.")
+        # rhcs provider, provider/machinepool/hcp/machine_pool_resource.go
+        if values.get("use_spot_instances") and preference not in (None, "none"):
+            yield self.invalid(_RESERVATION[1], f"cannot be {preference} for spot instances.")
+        if is_windows and (old := self._version_below(values, 19)):  # Red Hat's console, WindowsLicenseIncludedField
+            yield self.invalid("image_type", f"Windows needs OpenShift 4.19 or later, and {self} would run {old}.")
+        # rosa CLI, tests/e2e/hcp_machine_pool_test.go
+        if (groups := values.get("additional_security_group_ids")) and (old := self._version_below(values, 15)):
+            text = f"{', '.join(groups)} needs OpenShift 4.15 or later, and {self} would run {old}."
+            yield self.invalid("additional_security_group_ids", text)
+
+    def cautions(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
+        if changes.get(_RESERVATION[0]) and (old := self._version_below(changes, 19)):
+            yield self.invalid(_RESERVATION[0], f"Red Hat's console offers reservations only from 4.19, not on {old}.")
+        if live is not None and "max_spot_price" in changes:  # the rosa CLI refuses it, and its own suite does it
+            text = f"OCM may not let a pool's price change. If it does not, give {self} a new name."
+            yield self.invalid("max_spot_price", text)
+
+    def _version_below(self, values: Doc, minor: int) -> str:
+        """Return the version that a new pool would run, if that is below 4.`minor`."""
+        version: str = values.get("version") or self.api.cluster.version
+        return version if not is_unknown(version) and minor_order(version) < (4, minor) else ""
 
 
 class ClassicPool(Pool):
@@ -282,13 +355,20 @@ class ClassicPool(Pool):
         ),
         Field("availability_zones", same=same_items, fixed=True),
         *_SHARED,
+        Field("taints", same=same_items, decode=taints_of, impact=_evicts, limits=(limit.taints,)),
         Field("min_replicas", "autoscaling.min_replicas", same=exact, impact=NO_IMPACT),
         Field("max_replicas", "autoscaling.max_replicas", same=exact, impact=_holds_fewer),
         Field("disk_size", "root_volume.aws.size", usual=300, fixed=True),
-        Field("additional_security_group_ids", "aws.additional_security_group_ids", same=same_items, fixed=True),
+        Field(
+            "additional_security_group_ids",
+            "aws.additional_security_group_ids",
+            same=same_items,
+            fixed=True,
+            limits=(security_groups,),
+        ),
         Field("use_spot_instances", fixed=True),
         Field("max_spot_price", f"{spot_path}.max_price", same=_same_price, fixed=True),
-        Field("tags", "aws.tags", same=contained, fixed=True),
+        Field("tags", "aws.tags", same=contained, fixed=True, limits=(ascii_tags, limit.tag_count)),
     )
 
     def body(self, values: Options) -> Doc:
@@ -298,9 +378,14 @@ class ClassicPool(Pool):
 
     def problems(self, live: Doc | None, changes: Doc) -> Iterable[Problem]:
         yield from super().problems(live, changes)
+        # rosa CLI, pkg/machinepool/helper.go
         zones = len((live or changes).get("availability_zones") or ())
         for option in (option for option in SIZE if zones > 1 and changes.get(option, 0) % zones):
-            yield self.invalid(option, f"{self} spans {zones} zones, so it takes a multiple of {zones}.")
+            text = f"{self} spans {zones} zones, so it takes a multiple of {zones}, not {changes[option]}."
+            yield self.invalid(option, text)
+        if not self.api.cluster.subnet_ids:  # rosa CLI, pkg/machinepool/machinepool.go
+            for option in filter(changes.get, ("subnet_id", "additional_security_group_ids")):
+                yield self.invalid(option, f"{changes[option]} cannot be used, since the installer made the VPC.")
 
     def predict(self, live: Doc | None, changes: Options) -> Doc:
         zones = changes.get("availability_zones")

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from ..aws.memory import RecordMemory
 from ..aws.record import Record
+from ..aws.session import Aws
 from ..aws.tags import Owner
 from ..context import Context
 from ..core.documents import Options
@@ -73,10 +74,25 @@ class PartMemory:
 
     def _open(self) -> Record:
         name, region, account = self._cluster
-        aws = self._context.aws_in(region)
-        if account not in (None, aws.caller.account):
-            raise Failure(f"the credentials are for account {aws.caller.account}, not {account}")
-        return Record(Owner(aws, name))
+        return Record(Owner(_aws_of(self._context, region, account), name))
+
+
+def _aws_of(context: Context, region: str, account: str | None) -> Aws:
+    aws = context.aws_in(region)
+    if account not in (None, aws.caller.account):
+        raise Failure(f"the credentials are for account {aws.caller.account}, not {account}")
+    return aws
+
+
+def aws_if_in_reach(context: Context, cluster: ClusterRef, what: str) -> Aws | None:
+    """Return the cluster's AWS, or else report `what` as unchecked. A part's module needs no AWS credentials."""
+    if context.from_inventory:
+        return context.aws
+    try:
+        return _aws_of(context, cluster.region, cluster.account)
+    except Failure as failure:
+        context.run.outcome.unchecked.append(f"{what}: {failure}")
+        return None
 
 
 def api_of(context: Context, cluster: ClusterRef) -> ClusterApi:

@@ -391,6 +391,7 @@ _module(
     "rosa_break_glass_credential",
     PART,
     STATE,
+    # The limits of these two: rhcs provider, provider/breakglasscredential/breakglasscredential_resource.go
     username=Option(
         "str",
         "The name in the credential, of up to 35 letters, digits, dots and dashes.",

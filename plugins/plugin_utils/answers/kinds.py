@@ -214,6 +214,7 @@ SHAPES = (
         "/machine_types",
         _ID,
         _all(TEXT, "category architecture"),
+        {"features.win_li": SWITCH},
         _all(needed(OBJECT), "cpu memory"),
         _all(needed(NUMBER), "cpu.value memory.value"),
     ),
@@ -253,5 +254,6 @@ SHAPES = (
         _all(needed(TEXT), "cloud_account_id cloud_provider_id", "cloud_accounts[]."),
     ),
     Shape("subscription", "/subscriptions", {"metrics[].nodes.compute": NUMBER}),
+    Shape("organisation", "/organizations", _all(needed(TEXT), "name value", "capabilities[].")),
     Shape("organisation label", "/organizations/*/labels", {"value": needed(TEXT)}),
 )

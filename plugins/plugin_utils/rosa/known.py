@@ -38,6 +38,7 @@ def known_of(context: RosaContext) -> Known:
     if cluster and (upgraded := dig(steps, "upgrade.version")):
         cluster = dataclasses.replace(cluster, version=upgraded)
     configs = {option: dig(steps, f"{step}._names") for option, step in _CONFIG_STEPS.items()}
+    new_zones = len(cluster.zones) if cluster and not cluster.exists else 0
     return Known(
         organization_id=dig(steps, "ocm_login.organization"),
         live=live_cluster(context),
@@ -56,6 +57,7 @@ def known_of(context: RosaContext) -> Known:
         admin_secret_version=dig(steps, "credentials.version_id"),
         config_names={option: names for option, names in configs.items() if names is not None},
         pools=dig(steps, "machine_pool._pools"),
+        first_fixed_nodes=new_zones and new_zones * (context.options["default_replicas"] or 0),
         is_waking="saved_sizes" in found,
         saved_sizes=found.get("saved_sizes", {}),
         saved_pools=found.get(POOLS, {}),

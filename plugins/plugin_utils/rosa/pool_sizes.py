@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from ...module_utils.core.documents import Doc, dig, given
+from ...module_utils.core.documents import Doc, given
 from ...module_utils.core.errors import Failure
 from ...module_utils.ocm.pools import SIZE, default_names, least_nodes, most_nodes
-from ...module_utils.operations.cluster.instance_types import machine_types
-from ...module_utils.operations.parts.pools import MIN_UNTAINTED, Pools
-
-_CLASSIC_MEMORY = 16 * 2**30  # of an m5.xlarge
+from ...module_utils.operations.parts.pool_totals import fewest_untainted, is_full_size
+from ...module_utils.operations.parts.pools import Pools
 
 
 def sizes_of(pools: Pools) -> Doc:
@@ -23,19 +21,18 @@ def smallest(pools: Pools, awake: Doc) -> dict[str, int]:
     """
     cluster = pools.api.cluster
     described = {name: pools.described(name) for name in pools.names()}
-    floor = MIN_UNTAINTED if cluster.hosted or len(cluster.zones) == 1 else 3
+    floor = fewest_untainted(cluster)
 
     def can_stay(name: str) -> bool:
         pool = described[name]
         if pool.get("taints") or pool.get("image_type") == "Windows":
             return False
-        if cluster.hosted:
-            return most_nodes(awake[name]) > 0
-        memory = dig(machine_types(pools.context.ocm).get(pool["instance_type"]), "memory.value")
-        return least_nodes(awake[name]) >= floor and (memory is None or memory >= _CLASSIC_MEMORY)
+        return most_nodes(awake[name]) > 0 if cluster.hosted else least_nodes(awake[name]) >= floor
 
     def preference(name: str) -> tuple[bool, ...]:
-        return described[name]["use_spot_instances"], not least_nodes(awake[name]), name not in default_names(cluster)
+        pool = described[name]
+        is_small = not (cluster.hosted or is_full_size(pools.context, pool["instance_type"]))
+        return is_small, pool["use_spot_instances"], not least_nodes(awake[name]), name not in default_names(cluster)
 
     ranked = sorted(filter(can_stay, described), key=preference)
     if not ranked:

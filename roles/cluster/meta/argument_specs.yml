@@ -565,7 +565,8 @@ argument_specs:
             type: str
             required: true
           pod_pids_limit:
-            description: The most processes in a pod, from 4096. A new config needs it.
+            description: The most processes in a pod, from 4096 to 16384, or more if Red Hat
+              allows it. A new config needs it.
             type: int
           state:
             description: Set absent to remove it.
@@ -820,7 +821,8 @@ argument_specs:
             description: The web console's client id.
             type: str
           console_client_secret:
-            description: The web console's client secret.
+            description: The web console's client secret. A new client without one is a public
+              one.
             type: str
             no_log: true
           state:

@@ -1,4 +1,4 @@
-"""IAM and STS: names, boundaries, trust, OIDC client ids and the load balancing role."""
+"""IAM and STS: names, boundaries, trust, OIDC client ids and service-linked roles."""
 
 import json
 import re
@@ -14,15 +14,16 @@ from sandbox.aws.rules.visibility import is_hidden
 
 _ELB_SERVICE = "elasticloadbalancing.amazonaws.com"
 _ELB_ROLE = "AWSServiceRoleForElasticLoadBalancing"
+_LINKED_ROLES = {_ELB_SERVICE: _ELB_ROLE, "spot.amazonaws.com": "AWSServiceRoleForEC2Spot"}
 _ROLE_NAME = re.compile(r"[\w+=,.@-]{1,64}", re.ASCII)
 _ROLE_ARN = re.compile(r"arn:[\w-]+:iam::(\d{12}):role/.+")
 
 
-def _create_elb_role(call: Call) -> Any:
-    statement = {"Effect": "Allow", "Principal": {"Service": _ELB_SERVICE}, "Action": "sts:AssumeRole"}
+def _create_linked_role(call: Call, service: str) -> Any:
+    statement = {"Effect": "Allow", "Principal": {"Service": service}, "Action": "sts:AssumeRole"}
     trust = json.dumps({"Version": "2012-10-17", "Statement": [statement]})
-    path = f"/aws-service-role/{_ELB_SERVICE}/"
-    return call.backend("iam").create_role(_ELB_ROLE, trust, path, None, "", [], "3600", _ELB_SERVICE)
+    path = f"/aws-service-role/{service}/"
+    return call.backend("iam").create_role(_LINKED_ROLES[service], trust, path, None, "", [], "3600", service)
 
 
 @rule("iam", stage=Stage.PREPARE)
@@ -33,7 +34,7 @@ def provide_elb_role(call: Call) -> None:
     present = [key for key, role in roles.items() if role.name == _ELB_ROLE]
     if call.state.settings.elb_service_linked_role:
         if place not in provided and not present:
-            _create_elb_role(call)
+            _create_linked_role(call, _ELB_SERVICE)
             provided.add(place)
     elif place in provided:
         provided.remove(place)
@@ -42,13 +43,13 @@ def provide_elb_role(call: Call) -> None:
 
 
 @rule("iam", "CreateServiceLinkedRole")
-def create_elb_role(call: Call) -> dict[str, Any] | None:
-    if call.params["AWSServiceName"] != _ELB_SERVICE:
+def create_linked_role(call: Call) -> dict[str, Any] | None:
+    if (name := _LINKED_ROLES.get(call.params["AWSServiceName"])) is None:
         return None
-    if any(role.name == _ELB_ROLE for role in call.backend("iam").roles.values()):
-        raise Refused("InvalidInput", f"Service role name {_ELB_ROLE} has been taken in this account.")
-    _create_elb_role(call)
-    return {"Role": _describe_role(call, _ELB_ROLE)}
+    if any(role.name == name for role in call.backend("iam").roles.values()):
+        raise Refused("InvalidInput", f"Service role name {name} has been taken in this account.")
+    _create_linked_role(call, call.params["AWSServiceName"])
+    return {"Role": _describe_role(call, name)}
 
 
 def _describe_role(call: Call, name: str) -> dict[str, Any]:

@@ -66,6 +66,9 @@ class Case:
     request: Request | None  # None only if it is AWS that rejects, or no request to OCM can say it
     hides: str = ""  # a secret that the message must not hold
     step: str = "cluster"  # only this step of `site` is planned, with those that it needs
+    # A cluster's rows of one batch are refused by one plan, and again by that of a cluster that is still to be built.
+    batch: str = ""
+    module: str = ""  # called alone in place of `site`, with `variables` as its options
 
 
 def sent(title, source, on, variable, value, path, reason, *, says=None, wire=None, beside=None, body=None, **more):

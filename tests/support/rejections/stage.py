@@ -1,9 +1,11 @@
 """The one account in which all rows of the rejection tables are tried."""
 
 import copy
+import functools
 
+from sandbox.ocm.documents import merged
 from tests.support.lender import Lender
-from tests.support.runner import plan_steps, site
+from tests.support.runner import module, plan_steps, site
 
 _NEW_NAME = "fresh"
 
@@ -39,9 +41,29 @@ class Stage:
         self._serve(own)
         return plan_steps({**own, **self.filled(variables)}, steps, host=name)
 
+    def refusals(self, case, cases):
+        """Each refusal that must have the row's line."""
+        if case.module:
+            self._built(case.on)
+            self.box.log.clear()
+            return [module(case.module, cluster=case.on.name, **self.filled(case.variables)).get("msg", "")]
+        if not case.batch:  # what the variables alone show needs no step, which is far quicker
+            return [
+                self.plan(case.on, case.variables, []).error or self.plan(case.on, case.variables, [case.step]).error
+            ]
+
+        def together():
+            rows = [other for other in cases if (other.on, other.batch) == (case.on, case.batch)]
+            variables = functools.reduce(merged, (row.variables for row in rows))
+            steps = sorted({row.step for row in rows})
+            borrowed = {**self.subnets(case.on.zones), "multi_az": None, **variables}
+            return [self.plan(case.on, variables, steps).error, self.plan(case.on.new, borrowed, steps).error]
+
+        return self.once((case.on.name, case.batch), together)
+
     def send(self, cluster, request):
         """The simulator's answer. The request is kept out of the log."""
-        method, _, path = request.line.partition(" ")
+        method, _, path = self.filled(request.line).partition(" ")
         built, body, query = self._built(cluster), self.filled(request.body), {}
         if method == "CREATE":
             body = _edited({**built["request"], "name": _NEW_NAME}, body)

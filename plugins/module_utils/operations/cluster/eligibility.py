@@ -1,10 +1,8 @@
-"""Whether a cluster can be created at all: region, version, billing and quota."""
+"""Whether a cluster can be created at all: region, version and billing."""
 
 from __future__ import annotations
 
-from ...aws import quotas
 from ...context import Context
-from ...core.documents import Doc, dig
 from ...core.errors import Refused
 from ...core.names import near
 from ...core.parallel import together
@@ -12,11 +10,6 @@ from ...core.problems import invalid
 from ...ocm.organization import billing_accounts
 from ...ocm.versions import catalogue, group_of, installable, matching
 from ...options.types import NewCluster
-from .instance_types import machine_types
-from .lookup import is_assumed_gone
-
-# Classic's control plane and infrastructure nodes run in the account too: (one zone, three zones).
-_CLASSIC_VCPUS = (32, 36)
 
 
 def check_new_cluster(context: Context, options: NewCluster, *, hosted: bool) -> str:
@@ -46,20 +39,6 @@ def check_billing(context: Context, given_account: str | None, *, hosted: bool) 
                 context.run.refuse(problem)
             else:
                 context.run.warn(str(problem))
-
-
-def check_vcpus(context: Context, nodes: list[tuple[str, int]], *, classic_zones: int = 0) -> None:
-    """Check the account's vCPU quota against the new nodes.
-
-    `nodes` holds each new on-demand pool's instance type and its least size.
-    """
-    if is_assumed_gone(context):  # its nodes still count as in use
-        return
-    standard = [(kind, count) for kind, count in nodes if count and quotas.STANDARD_FAMILY.match(kind)]
-    known: dict[str, Doc] = machine_types(context.ocm) if standard else {}
-    needed = sum(int(dig(known.get(kind), "cpu.value") or 0) * count for kind, count in standard)
-    needed += _CLASSIC_VCPUS[classic_zones > 1] if classic_zones else 0
-    quotas.check_quota(context.run, context.aws, quotas.VCPUS, needed, "ask for fewer or smaller nodes")
 
 
 def _version(context: Context, options: NewCluster, hosted: bool) -> str:

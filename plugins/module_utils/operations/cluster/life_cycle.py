@@ -20,11 +20,12 @@ from ...options.types import AnyCluster, Deletion, Encryption
 from ..connect import PartMemory, api_of
 from ..network import existing_network
 from ..network.network_layout import wants_public
-from ..parts.default_pools import default_size
+from ..parts.default_pools import default_size, keeps_first_groups
 from . import eligibility
 from .instance_types import check_instance_type
 from .lookup import find_here, note_cluster
 
+_NODE_GROUPS = "aws_additional_compute_security_group_ids"
 _NEEDED = (
     "installer_role_arn",
     "support_role_arn",
@@ -55,6 +56,8 @@ def start(context: Context, options: AnyCluster, *, hosted: bool) -> tuple[Clust
     live = find_here(context, name)
     wanted: Doc = {**options, "region": context.aws.region}
     wanted |= _at_creation(context, options, hosted) if live is None else _on_live(context, options, live)
+    if live and wanted.get(_NODE_GROUPS) and not keeps_first_groups(api_of(context, ClusterRef.of(live)), live):
+        del wanted[_NODE_GROUPS]
     cluster = Cluster(context.ocm, name, live, wanted, hosted=hosted)
     cluster.creator_arn = context.aws.caller.arn
     cluster.vpc_id, cluster.further_problems = wanted.get("vpc_id", ""), partial(_request_problems, context, cluster)

@@ -30,6 +30,7 @@ def _declare(context: Context, api: ClusterApi, settings: Doc, wanted: bool | No
     """Switch the autoscaler on or off. HCP's cannot be deleted, so there off restores its defaults."""
     hosted, run = api.cluster.hosted, context.run
     resource = Autoscaler(api, HOSTED_DEFAULTS if hosted and wanted is False else settings)
+    resource.first_fixed_nodes = context.known.first_fixed_nodes
     if hosted or wanted:
         resource.declared = dict(resource.wanted)
     if wanted is None and run.settings.has(resource.settings_owner) and (hosted or _stays(context, resource)):

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from ...core.documents import UNKNOWN, Doc, first_given, given, with_prefix
+from ...core.documents import UNKNOWN, Doc, dig, first_given, given, with_prefix
 from ...core.problems import Scope
 from ...ocm import cluster_fields
 from ...ocm.cluster_ref import ClusterRef
-from ...ocm.pools import SIZE, default_names
+from ...ocm.parts import ClusterApi
+from ...ocm.pools import SIZE, default_names, pool_class
 from ...options.tables.pools import SHAPE
 from ...options.types import DefaultPools
 from .pools import Declared, Pools
@@ -37,6 +38,16 @@ def default_pools(pools: Pools, options: DefaultPools) -> list[Declared]:
         for name in pools.names()
         if name in default_names(cluster)
     ]
+
+
+def keeps_first_groups(api: ClusterApi, live: Doc) -> bool:
+    """Tell whether the cluster's document can still say which further security groups its first nodes had.
+
+    OCM reads them from the default pool, so they go when that does: rhcs provider, pull request 412.
+    """
+    if dig(live, "aws.additional_compute_security_group_ids") or api.cluster.state != "ready":
+        return True
+    return any(pool["id"] in default_names(api.cluster) for pool in api.items(pool_class(api.cluster).collection))
 
 
 def _expect(pools: Pools, written: Doc, size: Doc) -> None:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from ...context import Context
+from ...core.documents import Doc, Options, is_unknown
 from ...module_spec import ModuleSpec
 from ...ocm.log_forwarders import LogForwarder
 from ...options.items import LOG_FORWARDERS
 from ...options.rules.logs import forwarder_problems
+from ..connect import aws_if_in_reach, connect
 from .named import NamedParts
 
 FORWARDERS = NamedParts(
@@ -13,9 +16,35 @@ FORWARDERS = NamedParts(
 )
 
 
+def present(context: Context, options: Options) -> Doc:
+    result = FORWARDERS.present(context, options)
+    if context.run.planning and not context.from_inventory:  # otherwise earlier steps have made or checked them
+        for change in context.run.outcome.changes:
+            _warn_of_missing(context, options["cluster"], change.after)
+    return result
+
+
+def _warn_of_missing(context: Context, cluster: str, sent: Doc) -> None:
+    """Look up the bucket or role. It is no refusal, since an earlier task of a check run may be yet to make it."""
+    option = next((option for option in ("bucket_name", "role_arn") if sent.get(option)), None)
+    if option is None or is_unknown(name := sent[option]):
+        return
+    what = "the forwarder's bucket or role"
+    if aws := aws_if_in_reach(context, connect(context, cluster).cluster, what):
+        with context.unchecked_if_denied(what):
+            if option == "bucket_name":
+                found = aws.find("s3", "head_bucket", Bucket=name)
+            elif name.startswith(aws.arn("iam", "role/", regional=False)):
+                found = aws.find("iam", "get_role", RoleName=name.rpartition("/")[2])
+            else:
+                return
+            if found is None:
+                context.run.warn(f"`{option}`: {name} does not exist, and must by the time that OCM is asked.")
+
+
 ROSA_LOG_FORWARDER = ModuleSpec(
     "rosa_log_forwarder",
-    FORWARDERS.present,
+    present,
     FORWARDERS.absent,
     forwarder_problems,
     FORWARDERS.listed.missing,

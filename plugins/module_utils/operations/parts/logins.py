@@ -6,6 +6,7 @@ from ...context import Context
 from ...core.documents import Doc
 from ...core.errors import Refused
 from ...core.parallel import each
+from ...core.problems import invalid
 from ...module_spec import ModuleSpec
 from ...ocm.identity import GROUPS, ExternalAuth, GroupMember, HtpasswdProvider, IdentityProvider, provider_for
 from ...ocm.parts import ClusterApi
@@ -19,7 +20,7 @@ from ...options.rules.identity import (
     provider_problems,
 )
 from ...options.tables.identity import members_of
-from ...options.types import GroupMembersOptions, HtpasswdIdpOptions, IdentityProviderOptions
+from ...options.types import ExternalAuthOptions, GroupMembersOptions, HtpasswdIdpOptions, IdentityProviderOptions
 from ..connect import connect, connect_if_exists
 from . import admin
 from .named import NamedParts, tidy
@@ -32,6 +33,25 @@ HTPASSWD = NamedParts(
 )
 PROVIDERS = NamedParts(IDENTITY_PROVIDERS, provider_for, IdentityProvider.names, "identity_provider")
 EXTERNAL_AUTH = NamedParts(EXTERNAL_AUTH_PROVIDERS, ExternalAuth, ExternalAuth.names, "external_auth", hosted_only=True)
+
+
+def external_auth_present(context: Context, options: ExternalAuthOptions) -> Doc:
+    """Remove providers before making one, since a cluster has room for only one."""
+    api, run = connect(context, options["cluster"], hosted_only=True), context.run
+    EXTERNAL_AUTH.tidy(context, api, options)
+    gone = {
+        change.name for change in run.outcome.changes if (change.action, change.kind) == ("delete", ExternalAuth.kind)
+    }
+    live, items = (
+        set(ExternalAuth.names(api)),
+        [item for item in EXTERNAL_AUTH.listed.items(options) if item.is_present],
+    )
+    for item in (item for item in items if item.name not in live):
+        # OpenShift's API, config/v1/types_authentication.go
+        if others := sorted({*live, *(other.name for other in items)} - gone - {item.name}):
+            text = f"OpenShift takes one provider, so {item.name} cannot stand beside {', '.join(others)}."
+            run.refuse(invalid(item.scope.path("name"), f"{text} Give any that is to go state: absent."))
+    return EXTERNAL_AUTH.ensure(context, api, options)
 
 
 def htpasswd_present(context: Context, options: HtpasswdIdpOptions) -> Doc:
@@ -99,7 +119,7 @@ def _one_group(context: Context, api: ClusterApi, group: str, users: list[str], 
 
 ROSA_EXTERNAL_AUTH = ModuleSpec(
     "rosa_external_auth",
-    EXTERNAL_AUTH.present,
+    external_auth_present,
     EXTERNAL_AUTH.absent,
     EXTERNAL_AUTH.listed.problems,
     EXTERNAL_AUTH.listed.missing,

@@ -34,7 +34,7 @@ def present(context: Context, options: MachinePoolOptions) -> Doc:
     if name := options["name"]:
         pools.converge(declared)
         return {"machine_pool": pools.described(name)}
-    absent = [Declared(item.name, item.options) for item in items if not item.is_present]
+    absent = [Declared(item.name, item.options, item.scope) for item in items if not item.is_present]
     defaults = [item for item in defaults if item.name not in {other.name for other in (*declared, *absent)}]
     undeclared = set(pools.names()) - {item.name for item in (*defaults, *declared, *absent)}
     wanted = restored(pools, [*declared, *defaults], absent, context.known.saved_sizes)
@@ -118,6 +118,7 @@ def _name_problem(pools: Pools, item: Item) -> Problem | None:
 
 
 def _check_configs(pools: Pools, item: Item) -> None:
+    # rosa CLI, tests/e2e/test_rosacli_node_pool.go and test_rosacli_kubelet_config.go
     for option, known in pools.context.known.config_names.items():
         for name in (name for name in item.options[option] or () if name not in known):
             pools.run.refuse(invalid(item.scope.path(option), f"{name} is not among `{option}`."))
@@ -125,7 +126,7 @@ def _check_configs(pools: Pools, item: Item) -> None:
 
 def _choose(pools: Pools, declared: Declared, subnets: list[Doc], by: str | None) -> Doc:
     value = declared.options.get(by) if by else 0
-    if by == "subnet_id":  # any private subnet of the VPC will do, which OCM checks
+    if by == "subnet_id":  # any private subnet of the VPC will do, and a new pool's is looked up
         return next((subnet for subnet in subnets if subnet.get("id") == value), {"id": value})
     found = [subnet for index, subnet in enumerate(subnets) if value in (index, subnet["zone"])]
     if not found:

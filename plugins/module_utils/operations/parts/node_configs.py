@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from ...context import Context
 from ...core.documents import Doc, Options
+from ...core.problems import invalid
 from ...module_spec import ModuleSpec
-from ...ocm.node_configs import ImageMirror, PoolConfig, TuningConfig, kubelet_config_class
+from ...ocm.node_configs import MAX_CONFIGS, ImageMirror, PoolConfig, TuningConfig, kubelet_config_class
 from ...ocm.parts import ClusterApi
 from ...options.checks import kind_problems
 from ...options.items import IMAGE_MIRRORS, KUBELET_CONFIGS, TUNING_CONFIGS
@@ -43,7 +44,10 @@ def _converge(
     parts: NamedParts,
     kind: type[PoolConfig],
 ) -> Doc:
-    result = parts.ensure(context, api, options) if options["only"] != "absent" else {}
+    result = {}
+    if options["only"] != "absent":
+        _check_count(context, api, options, parts, kind)
+        result = parts.ensure(context, api, options)
     if options["name"]:
         return result
     wanted, live = {item.name: item.is_present for item in parts.listed.items(options)}, kind.names(api)
@@ -58,6 +62,17 @@ def _converge(
     if options["only"] != "present":
         tidy(context, api, make, live, wanted)
     return {"_names": [name for name in dict.fromkeys([*live, *wanted]) if wanted.get(name, True)]}
+
+
+def _check_count(
+    context: Context, api: ClusterApi, options: Options, parts: NamedParts, kind: type[PoolConfig]
+) -> None:
+    """Refuse new configs for which the cluster has no room. Those that are to go still count, as they go last."""
+    wanted = {item.name for item in parts.listed.items(options) if item.is_present}
+    live = set(kind.names(api)) if api.cluster.hosted and wanted else wanted
+    if wanted - live and (count := len(wanted | live)) > MAX_CONFIGS:
+        option = "name" if options["name"] else parts.listed.option
+        context.run.refuse(invalid(option, f"the cluster would have {count}, and OCM takes at most {MAX_CONFIGS}."))
 
 
 ROSA_IMAGE_MIRROR = ModuleSpec(

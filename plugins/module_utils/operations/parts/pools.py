@@ -6,21 +6,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ...context import Context
-from ...core.compare import compare
-from ...core.documents import Doc, Options, dig, given, is_unknown
-from ...core.problems import OptionPath, Scope, blocked, quoted
+from ...core.compare import compare, limit_problems
+from ...core.documents import Doc, dig, given, is_unknown
+from ...core.problems import OptionPath, Scope, quoted
 from ...ocm.cluster_fields import INSTANCE_TYPE
 from ...ocm.parts import ClusterApi
-from ...ocm.pools import SIZE, Pool, least_nodes, most_nodes, pool_class, size_text
+from ...ocm.pools import SIZE, Pool, least_nodes, pool_class, size_text
 from ...ocm.upgrades import Hop
 from ...ocm.versions import is_ahead, raw_version, satisfies
 from ...options.types import PoolChanges
-from ..cluster import eligibility, upgrade
+from ..cluster import upgrade
 from ..cluster.instance_types import check_instance_type
+from . import pool_totals
+from .pool_totals import Step
 from .replacement import Hold, classic_count, describe_replacement, hold_for, successor_of
-
-MAX_NODES = 500
-MIN_UNTAINTED = 2
 
 
 @dataclass
@@ -62,7 +61,8 @@ class Pools:
         self._reader = self.kind(api, "")
         self.final = {pool["id"]: pool for pool in api.items(self.kind.collection)}  # as they will be, step by step
         self._awaited: list[str] = []
-        self._new_nodes: list[tuple[str, int]] = []
+        self._steps: list[Step] = []
+        self._superseded: list[Pool] = []  # those that a later run removes
         self._holds: dict[str, Hold] = {}  # by the id of a pool that takes over in this run
         self._autoscaled_nodes = 0  # what the pools that they replace ran above their minimum
 
@@ -83,8 +83,10 @@ class Pools:
 
     def expect(self, name: str, values: Doc) -> None:
         """Predict a default pool, which OCM is about to make with the cluster."""
-        self.final[name] = self.kind(self.api, name).predict(None, values)
-        self._new_nodes.append((values["instance_type"], least_nodes(values)))
+        pool = self.kind(self.api, name)
+        pool.scope = Scope(prefix="default_")
+        self.run.refuse(*limit_problems(pool, values))
+        self._leave(pool, pool.predict(None, values))
         self.run.outcome.notes.append(
             f"machine pool {name} comes with the cluster: {size_text(values)} of {values['instance_type']}."
         )
@@ -93,7 +95,6 @@ class Pools:
         self, declared: list[Declared], absent: Iterable[Declared] = (), undeclared: Iterable[str] = ()
     ) -> None:
         """Ensure, upgrade and remove pools. Grow before shrinking, and have the new nodes before any pool goes."""
-        before = len(self.run.outcome.changes)
         replaced = [old for item in sorted(declared, key=self._growth, reverse=True) for old in self._ensure(item)]
         for item in declared:
             self._upgrade(item)
@@ -113,8 +114,18 @@ class Pools:
             self.final[name] = {**self.run.ensure(lowered), "id": name}
         for pool, wanted in [*((old, False) for old in replaced), *unwanted]:
             self._remove(pool, wanted)
-        if self.run.planning and (self._new_nodes or len(self.run.outcome.changes) > before):
+        if self.run.planning and self._steps:
             self._check_totals()
+
+    def _leave(self, pool: Pool, document: Doc | None) -> None:
+        """Note how a change leaves a pool. None means that it is gone."""
+        before, after = (self._reader.values(side) if side else {} for side in (self.final.get(pool.name), document))
+        if document is None:
+            del self.final[pool.name]
+        else:
+            self.final[pool.name] = {**document, "id": pool.name}
+        if before != after:
+            self._steps.append(Step(pool, before, after))
 
     def _ensure(self, item: Declared) -> list[Pool]:
         """Create or update a declared pool, and return the pools that it replaces."""
@@ -134,13 +145,14 @@ class Pools:
             describe_replacement(pool, old)
         if pool.document is None:
             self._prepare_new(item, pool)
-        self.final[pool.name] = {**self.run.ensure(pool), "id": pool.name}
+        self._leave(pool, self.run.ensure(pool))
         if (pool.document is not None and self.api.cluster.exists) or not self.run.planning:
             self._awaited.append(pool.name)
         if old and pool.document is None and not self.api.cluster.hosted:
             self.run.outcome.notes.append(
                 f"Classic does not report a pool's nodes. When {pool} has its own, run again to remove {old[0]}."
             )
+            self._superseded += old
             return []
         if old and not replacing:
             for other in old:
@@ -170,6 +182,8 @@ class Pools:
         return pool
 
     def _prepare_new(self, item: Declared, pool: Pool) -> None:
+        from . import new_pool  # a quiet run never needs it
+
         instance_type = pool.wanted.get("instance_type", INSTANCE_TYPE)
         zones = item.zones if self.context.from_inventory else []  # otherwise AWS may be out of reach
         check_instance_type(self.context, pool.option_path("instance_type"), instance_type, zones)
@@ -179,8 +193,10 @@ class Pools:
         pool.zones = pool.zones or known or item.zones
         if item.placement and item.zones and len(self.api.cluster.zones) > 1:
             pool.reason = "as it names no zone or subnet"
-        if not pool.wanted.get("use_spot_instances"):
-            self._new_nodes.append((instance_type, least_nodes(pool.wanted)))
+        if self.run.planning:
+            new_pool.check_new_pool(self.context, pool, instance_type)
+        if self.api.cluster.hosted and pool.wanted.get("use_spot_instances"):  # Classic's own policies can make it
+            new_pool.ensure_spot_role(self.context, pool)
         if version := pool.wanted.pop("version", None):
             exact = upgrade.new_pool_version(self.context, self.api, version, pool.option_path("version"))
             pool.wanted |= given({"version": exact})
@@ -204,15 +220,17 @@ class Pools:
                 reached = upgrade.pool(self.context, self.api, pool["id"], live, target, settings, option=option)
                 self.final[pool["id"]] = {**pool, "version": {"raw_id": reached}}
 
-    def _growth(self, item: Declared) -> int:
-        """Return how many untainted nodes the change adds."""
+    def _growth(self, item: Declared) -> tuple[bool, int]:
+        """Return whether the pool can hold OpenShift's own workloads for Classic, and the untainted nodes it adds."""
         live = next((self._reader.values(pool) for pool in self.live(item.name)), {})
         wanted = given(item.options)
         after = {
             **{key: value for key, value in live.items() if key not in SIZE or not wanted.keys() & set(SIZE)},
             **wanted,
         }
-        return _untainted(after) - _untainted(live)
+        cluster = self.api.cluster
+        has, will_have = (pool_totals.untainted(cluster, values) for values in (live, after))
+        return not cluster.hosted and will_have >= pool_totals.fewest_untainted(cluster), will_have - has
 
     def _await_nodes(self) -> None:
         if not self.api.cluster.hosted:  # Classic's pools have no status
@@ -260,25 +278,13 @@ class Pools:
             return
         self.run.declare(pool, wanted)
         if len(self.run.outcome.changes) > before:
-            del self.final[pool.name]
+            self._leave(pool, None)
 
     def _check_totals(self) -> None:
-        values, cluster = [self._reader.values(pool) for pool in self.final.values()], self.api.cluster
-        floor = MIN_UNTAINTED if cluster.hosted or len(cluster.zones) == 1 else 3
-        if values and sum(map(_untainted, values)) < floor:
-            self.run.refuse(
-                blocked(
-                    f"The pools must keep at least {floor} untainted nodes between them, for OpenShift's own workloads."
-                )
-            )
-        if cluster.hosted and sum(map(most_nodes, values)) > MAX_NODES:
-            self.run.refuse(
-                blocked(f"The pools may have at most {MAX_NODES} nodes between them, counting each one's maximum.")
-            )
+        cluster, steps = self.api.cluster, self._steps
+        final = {name: self._reader.values(pool) for name, pool in self.final.items()}
+        self.run.refuse(*pool_totals.ceiling_problems(cluster, steps, list(final.values())))
+        later = [Step(pool, final.pop(pool.name), {}) for pool in self._superseded]
+        self.run.refuse(*pool_totals.floor_problems(self.context, cluster, steps + later, list(final.values())))
         if self.context.from_inventory:
-            new_classic = 0 if cluster.hosted or cluster.exists else len(cluster.zones)
-            eligibility.check_vcpus(self.context, self._new_nodes, classic_zones=new_classic)
-
-
-def _untainted(values: Options) -> int:
-    return 0 if values.get("taints") else most_nodes(values)
+            pool_totals.check_quotas(self.context, cluster, steps)

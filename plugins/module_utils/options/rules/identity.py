@@ -8,6 +8,7 @@ from typing import cast
 
 from ...core.documents import Doc
 from ...core.problems import Problem, invalid, no_effect, required
+from ...core.quoting import shown
 from ...ocm.identity import SETTINGS
 from ..items import HTPASSWD_PROVIDERS, IDENTITY_PROVIDERS
 from ..tables.identity import HTPASSWD, PROVIDER
@@ -53,6 +54,7 @@ def _admin_needs_inventory(options: AdminLogin) -> Iterator[Problem]:
 
 
 def _provider(item: Doc) -> Iterator[Problem]:
+    # rosa CLI, cmd/create/idp/
     provider = cast("Provider", item)
     if (kind := provider["type"]) is None:
         yield required("type")
@@ -62,8 +64,8 @@ def _provider(item: Doc) -> Iterator[Problem]:
         if item[option] is not None:
             yield invalid(option, f"a {kind} provider has no such setting.")
     if provider["organizations"] and provider["teams"]:
-        yield invalid("organizations", "cannot be set together with teams.")
+        yield invalid("organizations", f"{shown(provider['organizations'])} cannot be set together with teams.")
     if provider["insecure"] and provider["ca"]:
         yield invalid("insecure", "cannot be true together with a CA.")
     if (url := provider["url"]) and not re.fullmatch(r"ldaps?://\S+" if kind == "ldap" else r"https://\S+", url):
-        yield invalid("url", "must start with ldap:// or ldaps:// for LDAP, and otherwise with https://.")
+        yield invalid("url", f"{shown(url)} must start with ldap:// or ldaps:// for LDAP, and otherwise with https://.")

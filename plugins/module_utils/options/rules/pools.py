@@ -7,6 +7,7 @@ from typing import cast
 
 from ...core.documents import Doc, given
 from ...core.problems import Problem, invalid
+from ...core.quoting import shown
 from ..items import MACHINE_POOLS
 from ..tables.pools import DEFAULT_POOLS
 from ..types import DefaultPools, MachinePoolOptions, Pool
@@ -27,11 +28,12 @@ def default_pool_problems(options: DefaultPools) -> Iterator[Problem]:
 
 
 def _bounds(option: str, low: int | None, high: int | None) -> Iterator[Problem]:
-    if low and high and low > high:
-        yield invalid(option, f"is above the pool's maximum of {high}.")
+    if low and high and low > high:  # rosa CLI, pkg/machinepool/validation.go
+        yield invalid(option, f"{low} is above the pool's maximum of {high}.")
 
 
 def _pool(item: Doc) -> Iterator[Problem]:
+    # rhcs provider, provider/machinepool/{classic,hcp}/machine_pool_resource.go
     pool = cast("Pool", item)
     yield from _bounds("min_replicas", pool["min_replicas"], pool["max_replicas"])
     scales = pool["min_replicas"] is not None or pool["max_replicas"] is not None
@@ -41,11 +43,10 @@ def _pool(item: Doc) -> Iterator[Problem]:
     if pool["multi_availability_zone"] and is_placed:
         yield invalid("multi_availability_zone", "cannot be true for a pool that names a subnet or a zone.")
     if pool["max_spot_price"] and not pool["use_spot_instances"]:
-        yield invalid("max_spot_price", "needs use_spot_instances.")
-    if pool["capacity_reservation_id"]:
-        if scales or pool["use_spot_instances"]:
-            yield invalid("capacity_reservation_id", "needs fixed replicas, and no spot instances.")
-        if pool["capacity_reservation_preference"] not in (None, "capacity-reservations-only"):
-            yield invalid(
-                "capacity_reservation_preference", "must be capacity-reservations-only with a reservation's id."
-            )
+        yield invalid("max_spot_price", f"{pool['max_spot_price']} needs use_spot_instances.")
+    if reservation := pool["capacity_reservation_id"]:
+        if pool["use_spot_instances"]:
+            yield invalid("capacity_reservation_id", f"{shown(reservation)} cannot hold spot instances.")
+        if (preference := pool["capacity_reservation_preference"]) not in (None, "capacity-reservations-only"):
+            text = f"must be capacity-reservations-only with a reservation's id, not {preference}."
+            yield invalid("capacity_reservation_preference", text)

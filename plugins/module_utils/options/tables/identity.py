@@ -16,6 +16,7 @@ from ..option import HCP, Option, Repeats, Switch, Table, items, named_items, st
 MAX_USERS = 120  # of one htpasswd provider: their fingerprints must fit in one SSM parameter
 MAX_MEMBERS = 1000  # of one group: OCM takes one request for each
 
+# rosa CLI, pkg/ocm/helpers.go. The length, and a space in front, are our own limits, against slips in YAML.
 _USERNAME = re.compile(r"(?!(\.|\.\.|~)$)[^/:%\s][^/:%]{0,254}")
 _UNPARSED = re.compile(r"^[\[{]|\sstate=")
 _MEMBERS = Repeats(lambda member: member["name"])
@@ -28,6 +29,7 @@ _ADMIN_IS_GIVEN = (Switch("enable_cluster_admin", (True, False)),)  # false remo
 
 
 def is_strong(password: str) -> bool:
+    # ocm-common, pkg/idp/validations/password_validator.go
     return all(re.search(pattern, password) for pattern in (r"\A[!-~]{14,}\Z", "[A-Z]", "[a-z]", "[^A-Za-z]"))
 
 
@@ -81,7 +83,8 @@ def _has_groups(groups: Options) -> bool:
 
 def _members(groups: Options) -> Iterator[str]:
     if not _has_groups(groups):
-        yield f"must map {' or '.join(GROUPS)} to a list of users."
+        others = "".join(f", not {shown(key) if is_name(key) else HIDDEN}" for key in groups if key not in GROUPS)
+        yield f"must map {' or '.join(GROUPS)} to a list of users{others}."
         return
     for group, users in groups.items():
         items = _as_maps(users)
@@ -131,6 +134,7 @@ FIRST_ADMIN = Table(
     password=_PASSWORD.but(required=True, limits=_STRONG),
 )
 
+# The limits here and in PROVIDER: rosa CLI, cmd/create/idp/; rhcs provider, provider/identityprovider/
 HTPASSWD = Table(
     "Htpasswd",
     name=Option(
@@ -224,7 +228,9 @@ EXTERNAL_AUTH = Table(
         repeats=Repeats(lambda rule: rule["claim"]),
     ),
     console_client_id=Option("str", "The web console's client id."),
-    console_client_secret=Option("str", "The web console's client secret.", secret=True),
+    console_client_secret=Option(
+        "str", "The web console's client secret. A new client without one is a public one.", secret=True
+    ),
 )
 
 GROUP = Table(

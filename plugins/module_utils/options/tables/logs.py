@@ -18,6 +18,7 @@ _ANY_CASE = Repeats(lambda group: group.lower().replace("_", " "))
 _APPLICATIONS = strings("Applications to add to those groups.")
 _BUCKET_PREFIX = Option("str", "A prefix for the keys in S3.", clearable=True)
 
+# The names and the days are those that S3's CreateBucket and CloudWatch's CreateLogGroup and PutRetentionPolicy take.
 LOG_DESTINATIONS = Table(
     "LogDestinations",
     control_plane_log_principal_arn=Option(

@@ -13,6 +13,7 @@ _ROUTE = Table(
 )
 _RESTORES = "Empty values restore the default."
 
+# What only Classic has: rosa CLI, cmd/edit/ingress/cmd.go; rhcs provider, provider/defaultingress/hcp/resource.go
 INGRESS = Table(
     "Ingress",
     load_balancer_type=Option("str", "The kind of load balancer.", choices=("nlb", "classic"), only=CLASSIC),
@@ -36,7 +37,8 @@ INGRESS = Table(
     ),
 )
 
-_DURATION = (matches(f"({DURATION.pattern})+", "a duration such as 15m"),)
+# The limits, and which kind of cluster has what: rosa CLI, pkg/ocm/validators.go and pkg/clusterautoscaler/
+_DURATION = (matches(rf"\+?(0|({DURATION.pattern})+)", "a duration such as 15m"),)
 _GPU = Table(
     "GpuLimit",
     type=Option("str", "Such as nvidia.com/gpu.", required=True),

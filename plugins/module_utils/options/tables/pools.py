@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ...core.limits import at_most, between, matches, must
+from ...core.limits import Limit, between, matches, must
 from ...core.quoting import HIDDEN, may_hold_secret, shown
 from ..limits import MINUTES, aws_tags, version
 from ..option import HCP, ONCE, Only, Option, Repeats, Table, items, named_items, strings
 
-MAX_POOLS = 100
+MAX_POOLS = 100  # our own: their names must fit in the record
 
 _HCP = Only(hosted=True, of="pools", even_false=True)
+# Labels, taints, counts and drain times: rosa CLI, pkg/helper/machinepools/helpers.go
 _WORD = r"([A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?)"
 _LABEL_KEY, _LABEL_VALUE = re.compile(rf"([a-z0-9]([a-z0-9.-]*[a-z0-9])?/)?{_WORD}"), re.compile(f"{_WORD}?")
 _EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
@@ -33,6 +35,15 @@ def _taints(taints: list[Mapping[str, Any]]) -> Iterator[str]:
             yield f"{HIDDEN if may_hold_secret(taint['key']) else taint['key']} needs one effect."
 
 
+def _at_most(count: int) -> Limit:
+    return lambda names: [f"a pool takes at most {count}, not {shown(names)}."] if len(names) > count else []
+
+
+def _price(dollars: float) -> Iterator[str]:
+    if not 0 < dollars < math.inf:
+        yield f"must be above 0, not {dollars}."
+
+
 def _pool_count(pools: list[Mapping[str, Any]]) -> Iterator[str]:
     if (count := sum(pool["state"] != "absent" for pool in pools)) > MAX_POOLS:
         yield f"has {count} pools, and a cluster may have {MAX_POOLS} beside its default ones."
@@ -49,6 +60,7 @@ _TAINT = Table(
 )
 
 # The default pools have these too, each as default_NAME.
+# Sizes: rosa CLI, pkg/machinepool/helper.go. Disks: ocm-common, pkg/machinepool/validations/disk_size.go.
 SHAPE = Table(
     "PoolShape",
     instance_type=Option("str", "The instance type. m5.xlarge at creation if not given.", fixed=True),
@@ -75,6 +87,8 @@ SHAPE = Table(
     ),
 )
 
+# The name: rosa CLI, pkg/machinepool/machinepool.go, and for its length Red Hat's console, src/common/validators.ts.
+# The rest: rosa CLI, tests/e2e/hcp_machine_pool_test.go and test_rosacli_{machine_pool,node_pool,kubelet_config}.go.
 POOL = Table(
     "Pool",
     {
@@ -87,7 +101,7 @@ POOL = Table(
                     r"[a-z]([-a-z0-9]{0,28}[a-z0-9])?", "lower-case letters, digits and dashes, starting with a letter"
                 ),
             ),
-            hcp=at_most(15, "an HCP pool's name has at most 15 characters."),
+            hcp=matches(r".{1,15}", "shorter: an HCP pool's name has at most 15 characters"),
         )
     },
     SHAPE,
@@ -119,16 +133,12 @@ POOL = Table(
         only=_HCP,
         limits=(version,),
     ),
-    kubelet_configs=strings(
-        "The name of at most one kubelet config.", only=_HCP, limits=(at_most(1, "a pool takes at most one."),)
-    ),
+    kubelet_configs=strings("The name of at most one kubelet config.", only=_HCP, limits=(_at_most(1),)),
     tuning_configs=strings("Names of tuning configs.", only=_HCP, repeats=ONCE),
     ec2_metadata_http_tokens=Option(
         "str", "IMDSv2. Required at creation if not given.", choices=("required", "optional"), only=_HCP, fixed=True
     ),
-    additional_security_group_ids=strings(
-        "Further security groups for the nodes.", fixed=True, limits=(at_most(10, "a pool takes at most 10."),)
-    ),
+    additional_security_group_ids=strings("Further security groups for the nodes.", fixed=True, limits=(_at_most(10),)),
     capacity_reservation_id=Option("str", "A capacity reservation to use.", only=_HCP, fixed=True),
     capacity_reservation_preference=Option(
         "str",
@@ -139,7 +149,7 @@ POOL = Table(
     ),
     use_spot_instances=Option("bool", "Run on spot instances.", fixed=True),
     max_spot_price=Option(
-        "float", "The most to pay for one, in dollars an hour. Fixed at creation on Classic.", limits=(between(0.001),)
+        "float", "The most to pay for one, in dollars an hour. Fixed at creation on Classic.", limits=(_price,)
     ),
     image_type=Option("str", "The nodes' image.", choices=("Default", "Windows"), only=_HCP, fixed=True),
     tags=Option("dict", "AWS tags for the nodes.", fixed=True, limits=(aws_tags,)),
@@ -193,6 +203,7 @@ POOL_CHANGES = Table(
     upgrade_timeout=Option("float", "Minutes to wait for each hop of an upgrade.", default=240, limits=(MINUTES,)),
 ).in_inventory()
 
+# rosa CLI, tests/e2e/test_rosacli_kubelet_config.go and hcp_tuning_config_test.go, and pkg/kubeletconfig/consts.go
 _CONFIG_NAME = Option(
     "str",
     "The config's name.",
@@ -203,7 +214,9 @@ KUBELET_CONFIG = Table(
     "KubeletConfig",
     name=_CONFIG_NAME,
     pod_pids_limit=Option(
-        "int", "The most processes in a pod, from 4096. A new config needs it.", limits=(between(4096, 3694303),)
+        "int",
+        "The most processes in a pod, from 4096 to 16384, or more if Red Hat allows it. A new config needs it.",
+        limits=(between(4096, 3694303),),
     ),
 )
 TUNING_CONFIG = Table(
