@@ -4,8 +4,8 @@ import pytest
 
 from ansible_collections.rosette.aws.plugins.module_utils.aws.quotas import vcpu_quota
 from tests.support.lender import Lender
-from tests.support.runner import SMALL, plan_steps, quiet, refused, site, together
-from tests.support.world import cluster, pools, sent
+from tests.support.runner import SMALL, module, plan_steps, quiet, refused, site, together
+from tests.support.world import cluster, part, pools, sent
 
 RESERVATION = "cr-0123456789abcdef0"
 SPOT = {"replicas": 1, "use_spot_instances": True}
@@ -56,6 +56,10 @@ def test_hosted_pools_get_what_they_need_and_the_released_policies_fail_no_run(b
     quiet(box, options)
 
     box.faults.clear()
+    part(box, "PATCH", "node_pools/spot", {"replicas": 0})
+    box.ocm.settings.nodes_seconds = 0
+    assert SPOT_ROLE in plan_steps(options, ["machine_pool"]).changes  # for a pool that has no nodes, too
+    part(box, "PATCH", "node_pools/spot", {"replicas": 1})
     box.log.clear()
     wanted |= {"second": SPOT, "third": SPOT}
     assert site(options).changes == [SPOT_ROLE, "create machine pool second", "create machine pool third"]
@@ -90,9 +94,16 @@ def test_classic_goes_on_without_its_first_pool_and_that_pools_security_groups(b
     quiet(box, options)
 
 
-def test_an_external_provider_makes_room_for_the_next_whose_console_may_have_no_secret(box):
+def test_an_external_provider_makes_room_for_the_next_and_a_forwarders_target_is_looked_up(box):
     provider = {"issuer_url": "https://sso.example.com", "issuer_audiences": ["console"]}
     site({**SMALL, "external_auth_providers": {"old": provider}})
     swapped = {"new": {**provider, "console_client_id": "console"}, "old": {"state": "absent"}}
     changes = site({**SMALL, "external_auth_providers": swapped}).outcome.changes
     assert [(change.action, change.name) for change in changes] == [("delete", "old"), ("create", "new")]
+
+    forwarder = {"cluster": "demo", "groups": ["api"], "check": True}
+    to_s3 = module("rosa_log_forwarder", destination="s3", bucket_name="nonesuch", **forwarder)
+    assert "`bucket_name`: nonesuch does not exist" in to_s3["warnings"][0]
+    role = {"role_arn": "arn:aws:iam::123456789012:role/CustomerLogDistribution-a", "log_group_name": "a"}
+    to_cloudwatch = module("rosa_log_forwarder", destination="cloudwatch", **role, **forwarder)
+    assert "CustomerLogDistribution-a does not exist" in to_cloudwatch["warnings"][0]

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tests.support.rejections.case import CLASSIC, HCP, NEW_HCP, Case, Request
+from tests.support.rejections.case import CLASSIC, HCP, NEW_HCP, Case, Cluster, Request
 
 CLI_SCALER = "rosa CLI, tests/e2e/rosa_autoscaler_test.go"
 CLI_KUBELET = "rosa CLI, tests/e2e/test_rosacli_kubelet_config.go"
@@ -14,6 +14,10 @@ RHCS_LOGS = "rhcs provider, provider/logforwarder"
 
 _SPEC = {"profile": []}
 _PIDS = {"pod_pids_limit": 4096}
+_PRIVATE = Cluster("linked", {**CLASSIC.variables, "private": True})
+_POOL = {"replicas": 0, "kubelet_configs": ["used"], "tuning_configs": ["used"]}
+_CONFIGS = {"kubelet_configs": {"used": _PIDS}, "tuning_configs": {"used": {"spec": _SPEC}}}
+_CONFIGURED = Cluster("configured", {**HCP.variables, **_CONFIGS, "machine_pools": {"user": _POOL}})
 _FORWARDER = "POST control_plane/log_forwarders"
 
 
@@ -46,6 +50,13 @@ def _ingress(on, source, option, value, says, reason, batch=""):
 
 def _default_ingress(stage, on):
     return stage.send(on, Request("GET ingresses", None, "")).json["items"][0]["id"]
+
+
+def _on_config(method, collection):
+    def line(stage):
+        return f"{method} {collection}/{stage.send(_CONFIGURED, Request(f'GET {collection}', None, '')).json['items'][0]['id']}"
+
+    return line
 
 
 def _named(collection, key, step, source, name, settings, blames, says, reason, batch=""):
@@ -110,6 +121,16 @@ CASES = [
     _ingress(CLASSIC, RHCS_INGRESS, "component_routes.oauth", {"hostname": "a.example"}, "a.example", "both", "ingress"),
     _ingress(CLASSIC, RHCS_INGRESS, "component_routes.console", {"tls_secret_ref": "the-tls"}, "the-tls", "both", "ingress"),
 
+    Case("the ingress of a PrivateLink cluster", CLI_INGRESS, _PRIVATE, {"default_ingress_listening_method": "external"},
+         "default_ingress_listening_method", "external",
+         Request(lambda stage: f"PATCH ingresses/{_default_ingress(stage, _PRIVATE)}", {"listening": "external"}, "PrivateLink"), step="ingress"),
+
+    Case("an edit of a kubelet config in use", CLI_KUBELET, _CONFIGURED, {"kubelet_configs": {"used": {"pod_pids_limit": 5000}}},
+         "kubelet_configs.used.pod_pids_limit", ("5000", "user"),
+         Request(_on_config("PATCH", "kubelet_configs"), {"pod_pids_limit": 5000}, "in use"), step="kubelet_config"),
+    *(Case(f"the removal of one of {kind} in use", CLI_KUBELET, _CONFIGURED, {kind: {"used": {"state": "absent"}}},
+           f"machine_pools.user.{kind}", "used", Request(_on_config("DELETE", kind), None, "in use"), step="machine_pool")
+      for kind in _CONFIGS),
     kubelet("Capital", _PIDS, "name", "Capital", "name", "tables"),
     kubelet("few", {"pod_pids_limit": 1}, "pod_pids_limit", "not 1", "pod_pids_limit", "tables"),
     kubelet("far-too-many", {"pod_pids_limit": 123456789}, "pod_pids_limit", "123456789", "pod_pids_limit", "tables"),

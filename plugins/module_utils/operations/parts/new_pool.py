@@ -1,4 +1,4 @@
-"""What a new pool names by id, looked up before it is sent, and what AWS needs before it can start its nodes."""
+"""What a new pool names by id, looked up before it is sent."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 
 from ...aws.ec2 import describe
-from ...aws.iam_account import SpotRole
 from ...aws.routing import is_public
 from ...aws.session import Aws
 from ...aws.vpc import SUBNET
@@ -52,27 +51,6 @@ def check_new_pool(context: Context, pool: Pool, instance_type: str) -> None:
         with context.unchecked_if_denied(f"the capacity reservation of {pool}"):
             faults = list(_reservation(context, aws, pool, instance_type, zones))
             run.refuse(*(pool.invalid(_RESERVATION, f"{shown(wanted[_RESERVATION])} {text}") for text in faults))
-
-
-def ensure_spot_role(context: Context, pool: Pool) -> None:
-    """Make the role that EC2 needs for an account's first spot request. Whoever may not is only warned."""
-    run = context.run
-    if not (aws := aws_if_in_reach(context, pool.api.cluster, "the service-linked role for spot instances")):
-        return
-    role = SpotRole(aws)
-    if any((change.kind, change.name) == (role.kind, role.name) for change in run.outcome.changes):
-        return
-    before = len(run.outcome.changes)
-    try:
-        run.ensure(role)
-    except ServiceError as error:
-        if not error.denied:
-            raise
-        del run.outcome.changes[before:]
-        run.warn(
-            f"{pool.variable('use_spot_instances')}: {pool} gets no nodes unless the account has {role.name}, which "
-            f"these credentials may not ensure. Attach policies/build-extra.json, or make it for {role.service}."
-        )
 
 
 def _windows(context: Context, pool: Pool, instance_type: str) -> Iterator[Problem]:

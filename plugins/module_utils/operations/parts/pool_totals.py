@@ -9,7 +9,7 @@ from functools import partial
 
 from ...aws import quotas
 from ...context import Context
-from ...core.documents import Doc, Options, dig, is_unknown
+from ...core.documents import Doc, Options, dig
 from ...core.problems import Problem, blocked, invalid
 from ...ocm.cluster_ref import ClusterRef
 from ...ocm.pools import Pool, least_nodes, most_nodes, size_text
@@ -102,7 +102,7 @@ def floor_problems(context: Context, cluster: ClusterRef, steps: list[Step], sta
 def ceiling_problems(cluster: ClusterRef, steps: list[Step], final: list[Doc]) -> Iterable[Problem]:
     """Refuse the first step that takes the cluster past its most nodes, even if a later one would bring it back."""
     # rosa CLI, pkg/machinepool/helper.go and tests/e2e/hcp_machine_pool_test.go
-    is_old = not is_unknown(cluster.version) and order(cluster.version) < order("4.14.14")
+    is_old = cluster.exists and cluster.version and order(cluster.version) < order("4.14.14")
     limit, at_end = 500 if cluster.hosted else 180 if is_old else 249, sum(map(most_nodes, final))
     growths = [most_nodes(step.after) - most_nodes(step.before) for step in steps]
     total = at_end - sum(growths)

@@ -145,6 +145,10 @@ class Pools:
             describe_replacement(pool, old)
         if pool.document is None:
             self._prepare_new(item, pool)
+        if self._awaits_first_spot_node(pool):
+            from .spot_role import ensure_spot_role
+
+            ensure_spot_role(self.context, pool)
         self._leave(pool, self.run.ensure(pool))
         if (pool.document is not None and self.api.cluster.exists) or not self.run.planning:
             self._awaited.append(pool.name)
@@ -161,6 +165,15 @@ class Pools:
             self._holds[pool.name] = hold
             self._autoscaled_nodes += max(0, hold.raised - least_nodes(old[0].values(old[0].document or {})))
         return old if replacing else []
+
+    def _awaits_first_spot_node(self, pool: Pool) -> bool:
+        """Tell whether an HCP spot pool is new, or is to have nodes and has none. Classic's roles can start theirs."""
+        if not self.api.cluster.hosted or dig(pool.document, "status.current_replicas"):
+            return False
+        if pool.document is None:
+            return bool(pool.wanted.get("use_spot_instances"))
+        has = pool.values(pool.document)
+        return has["use_spot_instances"] and least_nodes(pool.wanted if pool.wanted.keys() & set(SIZE) else has) > 0
 
     def _successor(self, item: Declared, old: Pool) -> Pool:
         self.run.settings.review(old, old.document)  # or the new pool would take over what is to be reset
@@ -195,8 +208,6 @@ class Pools:
             pool.reason = "as it names no zone or subnet"
         if self.run.planning:
             new_pool.check_new_pool(self.context, pool, instance_type)
-        if self.api.cluster.hosted and pool.wanted.get("use_spot_instances"):  # Classic's own policies can make it
-            new_pool.ensure_spot_role(self.context, pool)
         if version := pool.wanted.pop("version", None):
             exact = upgrade.new_pool_version(self.context, self.api, version, pool.option_path("version"))
             pool.wanted |= given({"version": exact})
