@@ -134,7 +134,9 @@ def test_what_hinders_a_build_is_found_in_one_run(box):
     )
     settings.quotas["L-0263D0A3"] = 0
     box.ocm.settings.billing_accounts, box.ocm.settings.reviewed_as_denied = [], {"create"}
-    examined = doctor(box, {**SMALL, "default_disk_size": 1})
+    blocked = {"AccountId": ACCOUNT, "PublicAccessBlockConfiguration": {"BlockPublicPolicy": True}}
+    box.client("s3control").put_public_access_block(**blocked)
+    examined = doctor(box, {**SMALL, "default_disk_size": 1, "managed_oidc": False})
     failures = {check.topic for check in examined.checks if check.status == "failure"}
     assert failures == {"OCM rights", "Quotas", "Plan"}
     assert sum("Elastic IPs" in text for text in found(examined, "failure")) == 1
@@ -142,7 +144,10 @@ def test_what_hinders_a_build_is_found_in_one_run(box):
         any(word in text for text in found(examined, "failure")) for word in ("rosa_default_disk_size", "not linked")
     )
     blocks = found(examined, "warning", "Account-wide blocks")
-    assert all(any(word in text for text in blocks) for word in ("block-bidirectional", "Allowed AMIs", key))
+    assert all(
+        any(word in text for text in blocks)
+        for word in ("block-bidirectional", "Allowed AMIs", "BlockPublicPolicy", key)
+    )
     assert found(examined, "ok", "Plan") == found(examined, "ok", "Account linking") == []
 
 

@@ -12,6 +12,8 @@ from .session import Aws
 from .tags import CLUSTER_TAG, TAGS, InIam, Owner, to_list, to_map
 
 CLIENT_IDS = ["openshift", "sts.amazonaws.com"]
+ELB_ROLE, SPOT_ROLE = "AWSServiceRoleForElasticLoadBalancing", "AWSServiceRoleForEC2Spot"
+SERVICE_ROLES = {ELB_ROLE: "elasticloadbalancing.amazonaws.com", SPOT_ROLE: "spot.amazonaws.com"}
 
 
 def provider_arn(aws: Aws, issuer_url: str) -> str:
@@ -70,9 +72,9 @@ class ServiceLinkedRole(Resource):
     computed = ()
     if_foreign = IfForeign.REUSE
 
-    def __init__(self, aws: Aws, name: str, service: str) -> None:
+    def __init__(self, aws: Aws, name: str) -> None:
         super().__init__(name)
-        self.service = service
+        self.service = SERVICE_ROLES[name]
         self.aws = aws
 
     @property
@@ -84,16 +86,6 @@ class ServiceLinkedRole(Resource):
 
     def create(self, values: Doc) -> Doc:
         return self.aws.change("iam", "create_service_linked_role", done=["InvalidInput"], AWSServiceName=self.service)
-
-
-class LoadBalancingRole(ServiceLinkedRole):
-    def __init__(self, aws: Aws) -> None:
-        super().__init__(aws, "AWSServiceRoleForElasticLoadBalancing", "elasticloadbalancing.amazonaws.com")
-
-
-class SpotRole(ServiceLinkedRole):
-    def __init__(self, aws: Aws) -> None:
-        super().__init__(aws, "AWSServiceRoleForEC2Spot", "spot.amazonaws.com")
 
 
 class AddedIamTags(Resource):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ...module_utils.aws.iam_account import ELB_ROLE, SERVICE_ROLES, ServiceLinkedRole
 from ...module_utils.aws.managed_policy import ManagedPolicy
+from ...module_utils.aws.public_access import blocks_on_public_policies
 from ...module_utils.aws.role import Role
 from ...module_utils.aws.session import Aws
 from ...module_utils.core.plan import Outcome
-from ..rosa.known import RosaContext
-from .actions import SERVICE_ROLES
 from .check import Check, failure, not_checked, ok, warning
 
 _NEWER_BOTO3 = "Upgrade boto3 to check it, or look in the EC2 console."
@@ -27,13 +27,12 @@ def iam_quotas(aws: Aws, plan: Outcome) -> Iterator[Check]:
                 yield ok(f"Room for {text}")
 
 
-def service_roles(context: RosaContext, plan: Outcome) -> Iterator[Check]:
+def service_roles(aws: Aws, plan: Outcome) -> Iterator[Check]:
     created = {change.name for change in plan.changes if change.action == "create"}
-    elb = next(iter(SERVICE_ROLES))  # every cluster needs this one
-    for name in (name for name in SERVICE_ROLES if name == elb or name in created):
+    for name in (name for name in SERVICE_ROLES if name == ELB_ROLE or name in created):
         if name in created:
             yield ok(f"{name} is missing, and the build makes it.")
-        elif Role(context.owner, name, "service").read():
+        elif ServiceLinkedRole(aws, name).read():
             yield ok(f"{name} exists.")
         else:
             yield warning(
@@ -56,6 +55,15 @@ def vpc_block(aws: Aws, *, zero_egress: bool, public: bool) -> Iterator[Check]:
         )
     else:
         yield ok(f"VPC Block Public Access is {mode}, which does not hinder this cluster.")
+
+
+def bucket_block(aws: Aws, *, needs_public_bucket: bool) -> Iterator[Check]:
+    if not (blocks := " and ".join(blocks_on_public_policies(aws))):
+        yield ok("S3 Block Public Access is off for the account.")
+    elif needs_public_bucket:  # the plan refuses it, if the run would make the bucket
+        yield warning(f"S3 has {blocks} on, so nobody can read an unmanaged OIDC issuer.", "Set `managed_oidc`.")
+    else:
+        yield ok(f"S3 has {blocks} on, which does not hinder this cluster.")
 
 
 def allowed_images(aws: Aws) -> Iterator[Check]:

@@ -94,6 +94,7 @@ class _Doctor:
         has_key = bool(options["kms_key_arn"] or options["create_kms_keys"] or options.get("live_kms_key_arn"))
         blocks: list[Callable[[], Iterable[Check]]] = [
             lambda: account.vpc_block(context.aws, zero_egress=bool(options["zero_egress"]), public=is_public),
+            lambda: account.bucket_block(context.aws, needs_public_bucket=options["managed_oidc"] is False),
             lambda: account.allowed_images(context.aws),
             lambda: account.default_volume_key(context.aws, has_key=has_key),
             lambda: account.token_version(context.aws),
@@ -107,7 +108,7 @@ class _Doctor:
                 [lambda: logins.ocm_rights(context, self.plan, dig(steps, f"{DISCOVER}.live.id"))],
             ),
             ("Quotas", ("AWS",), [self._quotas]),
-            ("Service-linked roles", ("AWS",), [lambda: account.service_roles(context, self.plan)]),
+            ("Service-linked roles", ("AWS",), [lambda: account.service_roles(context.aws, self.plan)]),
             ("Account-wide blocks", ("AWS",), blocks),
             ("AWS permissions", ("AWS",), [self._permissions]),
             ("OCM's answers", ("OCM",), [lambda: self.answers.read_samples(context.ocm), self.answers.checks]),

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from ...module_utils.aws.bastion import IMAGE_PARAMETER
+from ...module_utils.aws.iam_account import SERVICE_ROLES
 from ...module_utils.aws.record import ROOT
 from ...module_utils.aws.session import Aws
 from ...module_utils.aws.tags import CLUSTER_TAG, Owner
 from ...module_utils.core.documents import UNKNOWN, Doc
 from ...module_utils.core.plan import Change, Outcome
-from .actions import ACTIONS, RECORD, SERVICE_ROLES, Actions
+from .actions import ACTIONS, RECORD, Actions
 
 # These take no resource, and AWS evaluates them on "*".
 _UNSCOPED = ("ec2:Describe", "ssm:Describe", "logs:Describe", "kms:CreateKey", "elasticfilesystem:CreateFileSystem")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...aws.iam_account import LoadBalancingRole
+from ...aws.iam_account import ELB_ROLE, ServiceLinkedRole
 from ...aws.role import role_path
 from ...context import Context
 from ...core.documents import Doc, dig
@@ -74,7 +74,7 @@ def present(context: Context, options: AccountRolesOptions) -> Doc:
         roles[-1].external_id, roles[-1].takes_external_id = external_id, kind in ("installer", "support")
     keep_boundary(context, roles)
     run.ensure_all(own_policies)  # before the roles' version tags, which say that the policies are current
-    *live, _linked = run.ensure_all([*roles, LoadBalancingRole(context.aws)])
+    *live, _linked = run.ensure_all([*roles, ServiceLinkedRole(context.aws, ELB_ROLE)])
     found = zip(kinds(options), roles, live, strict=True)
     borrowed = {kind: document for kind, role, document in found if role.is_lent(document)}
     if options["zero_egress"] and "worker" in borrowed and registry_reads not in borrowed["worker"]["policies"]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...aws.iam_account import SpotRole
+from ...aws.iam_account import SPOT_ROLE, ServiceLinkedRole
 from ...context import Context
 from ...core.errors import ServiceError
 from ...ocm.pools import Pool
@@ -14,7 +14,7 @@ def ensure_spot_role(context: Context, pool: Pool) -> None:
     run = context.run
     if not (aws := aws_if_in_reach(context, pool.api.cluster, "the service-linked role for spot instances")):
         return
-    role = SpotRole(aws)
+    role = ServiceLinkedRole(aws, SPOT_ROLE)
     if any((change.kind, change.name) == (role.kind, role.name) for change in run.outcome.changes):
         return
     before = len(run.outcome.changes)
