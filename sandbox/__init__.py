@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
-from sandbox.log import Request
+from .log import Request
 
 if TYPE_CHECKING:
-    from sandbox.box import Sandbox
+    from .box import Sandbox
 
 __all__ = ["Request", "Sandbox"]
 
@@ -13,7 +13,7 @@ __all__ = ["Request", "Sandbox"]
 def __getattr__(name: str) -> Any:
     # Importing moto is slow and reads the caller's AWS profile, so the command line chooses when it happens.
     if name == "Sandbox":
-        from sandbox.box import Sandbox
+        from .box import Sandbox
 
         return Sandbox
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 from urllib.request import Request, urlopen
 
-from sandbox.command import run_command
-from sandbox.environment import CONTROL_URL_VARIABLE, is_hidden
-from sandbox.sample_vpc import create_sample_vpc
+from .command import run_command
+from .environment import CONTROL_URL_VARIABLE, is_hidden
+from .sample_vpc import create_sample_vpc
 
 
 def run(options: argparse.Namespace) -> int:
@@ -20,7 +20,7 @@ def run(options: argparse.Namespace) -> int:
     for name in list(filter(is_hidden, os.environ)):
         del os.environ[name]
     os.environ |= {"AWS_CONFIG_FILE": os.devnull, "AWS_SHARED_CREDENTIALS_FILE": os.devnull}
-    from sandbox.box import Sandbox
+    from .box import Sandbox
 
     with ExitStack() as stack:
         try:
@@ -94,6 +94,10 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-if __name__ == "__main__":
+def main() -> int:
     arguments = _parser().parse_args()
-    sys.exit(arguments.action(arguments))
+    return int(arguments.action(arguments))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

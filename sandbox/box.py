@@ -8,16 +8,16 @@ from tempfile import TemporaryDirectory
 from typing import Any, Self, TextIO
 from wsgiref.types import WSGIEnvironment
 
-from sandbox import environment, ocm_exchange
-from sandbox.aws import DEFAULT_ACCOUNT, DEFAULT_REGION, Aws
-from sandbox.control import control_app
-from sandbox.faults import Faults
-from sandbox.front import Exchange, Front
-from sandbox.guard import refusing_proxy
-from sandbox.kube.fleet import Fleet
-from sandbox.log import RequestLog
-from sandbox.ocm import CLIENT_ID, CLIENT_SECRET, TOKEN_PATH, Ocm
-from sandbox.server import serve
+from . import environment, ocm_exchange
+from .aws import DEFAULT_ACCOUNT, DEFAULT_REGION, Aws
+from .control import control_app
+from .faults import Faults
+from .front import Exchange, Front
+from .guard import refusing_proxy
+from .kube.fleet import Fleet
+from .log import RequestLog
+from .ocm import CLIENT_ID, CLIENT_SECRET, TOKEN_PATH, Ocm
+from .server import serve
 
 _POLL_SECONDS = "0.05"
 
@@ -57,7 +57,7 @@ class Sandbox:
             if self._with_kube:
                 self.env |= stack.enter_context(self.kube.running())
             if self._with_rancher:
-                from sandbox.rancher.world import World  # only those who ask for it pay for its imports
+                from .rancher.world import World  # only those who ask for it pay for its imports
 
                 self.rancher = World(self.aws, self._front)
                 self.env |= stack.enter_context(self.rancher.running())

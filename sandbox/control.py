@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from flask import Flask, Response, jsonify
 
-from sandbox.log import RequestLog
+from .log import RequestLog
 
 
 def control_app(log: RequestLog, snapshot: Callable[[], dict[str, list[str]]]) -> Flask:

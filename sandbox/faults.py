@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
-from sandbox.log import Request
+from .log import Request
 
 Kind = Literal["throttle", "500", "503", "reset", "html", "lost", "deny"]
 Predicate = Callable[[Request], object]

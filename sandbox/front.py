@@ -7,9 +7,9 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from werkzeug import Response
 
-from sandbox.faults import Failure, Faults
-from sandbox.log import Request, RequestLog
-from sandbox.server import drop_connection
+from .faults import Failure, Faults
+from .log import Request, RequestLog
+from .server import drop_connection
 
 _GATEWAY_PAGE = "<html><head><title>502 Bad Gateway</title></head><body><h1>Bad Gateway</h1></body></html>"
 

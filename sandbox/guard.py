@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
-from sandbox.server import LOOPBACK
+from .server import LOOPBACK
 
 _logger = logging.getLogger(__name__)
 

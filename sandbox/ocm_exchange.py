@@ -10,10 +10,10 @@ from wsgiref.types import WSGIApplication, WSGIEnvironment
 import werkzeug
 from werkzeug import Response
 
-from sandbox.faults import Failure
-from sandbox.front import Exchange
-from sandbox.log import Request
-from sandbox.ocm.tokens import FEDRAMP_TOKEN_PATH, TOKEN_PATH
+from .faults import Failure
+from .front import Exchange
+from .log import Request
+from .ocm.tokens import FEDRAMP_TOKEN_PATH, TOKEN_PATH
 
 _OCM_FAILURES = {
     "throttle": Failure(429, "CLUSTERS-MGMT-429", "Too many requests"),

@@ -9,10 +9,10 @@ from typing import Any
 from moto.utilities.utils import get_partition
 from werkzeug import Response
 
-from sandbox.aws import backends
-from sandbox.aws.settings import Settings
-from sandbox.aws.wire import Http, Message, ask_moto
-from sandbox.faults import Failure
+from ..faults import Failure
+from . import backends
+from .settings import Settings
+from .wire import Http, Message, ask_moto
 
 # A rule raises Refused, or returns the answer: a Response, or the operation's output as a dictionary.
 # Returning None passes the call on, and so does `call.proceed()` when the rule has work to do afterwards.

@@ -14,7 +14,7 @@ from botocore.config import Config
 from urllib3 import HTTPResponse
 from werkzeug import Response
 
-from sandbox.aws.wire import Http
+from .wire import Http
 
 _NEVER_DIALLED = "http://127.0.0.1"
 _CONFIG = Config(retries={"total_max_attempts": 1}, proxies={}, s3={"addressing_style": "path"})

@@ -9,16 +9,16 @@ from wsgiref.types import WSGIEnvironment
 from moto.core.exceptions import ServiceException
 from werkzeug import Response
 
-from sandbox.aws import backends
-from sandbox.aws.call import Call, MotoRefused, Refused, Reservations, State
-from sandbox.aws.clients import DirectClients
-from sandbox.aws.rules import rules_for
-from sandbox.aws.settings import Settings
-from sandbox.aws.snapshot import take_snapshot
-from sandbox.aws.wire import DEFAULT_ACCOUNT, DEFAULT_REGION, Http, Message, read_message
-from sandbox.faults import Failure
-from sandbox.front import Exchange
-from sandbox.log import Request
+from ..faults import Failure
+from ..front import Exchange
+from ..log import Request
+from . import backends
+from .call import Call, MotoRefused, Refused, Reservations, State
+from .clients import DirectClients
+from .rules import rules_for
+from .settings import Settings
+from .snapshot import take_snapshot
+from .wire import DEFAULT_ACCOUNT, DEFAULT_REGION, Http, Message, read_message
 
 _READ = re.compile(r"Get|List|Describe|Head|AssumeRole|Simulate")
 _ACCOUNT_NUMBER = re.compile(r"\d{12}")

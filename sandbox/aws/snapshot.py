@@ -5,7 +5,7 @@ from typing import Any
 
 from moto.iam.models import AWSManagedPolicy
 
-from sandbox.aws.backends import backends_in_use
+from .backends import backends_in_use
 
 
 def _not_deleted(resources: dict[str, Any]) -> list[str]:

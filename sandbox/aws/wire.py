@@ -17,8 +17,8 @@ from moto.core.serialize import XFormedAttributePicker, get_serializer_class
 from moto.core.utils import get_service_model
 from werkzeug import Response
 
-from sandbox.aws.moto_caches import cache_repeated_work
-from sandbox.faults import Failure
+from ..faults import Failure
+from .moto_caches import cache_repeated_work
 
 DEFAULT_ACCOUNT = "123456789012"
 DEFAULT_REGION = "us-east-1"

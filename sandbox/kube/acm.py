@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import yaml
 
-from sandbox.kube import argo, crds, kinds
-from sandbox.kube.admin import Doc
-from sandbox.kube.store import Store, conditions, decoded
+from . import argo, crds, kinds
+from .admin import Doc
+from .store import Store, conditions, decoded
 
 _AGENT = "open-cluster-management-agent"
 _BOOTSTRAP_SECRET = "bootstrap-hub-kubeconfig"

@@ -13,9 +13,9 @@ from typing import Self
 
 from urllib3.exceptions import HTTPError
 
-from sandbox.kube import binaries
-from sandbox.kube.admin import Admin, Doc
-from sandbox.kube.pki import Authority
+from . import binaries
+from .admin import Admin, Doc
+from .pki import Authority
 
 _HOST = "127.0.0.1"
 _START_SECONDS = 120

@@ -2,10 +2,10 @@
 
 import re
 
-from sandbox.kube.admin import Doc
-from sandbox.kube.kinds import APPLICATION, ARGOCD, BINDING, CONFIG_MAP, PROJECT, SECRET, SUBSCRIPTION
-from sandbox.kube.settings import Settings
-from sandbox.kube.store import Store, decoded
+from .admin import Doc
+from .kinds import APPLICATION, ARGOCD, BINDING, CONFIG_MAP, PROJECT, SECRET, SUBSCRIPTION
+from .settings import Settings
+from .store import Store, decoded
 
 NAMESPACE = "openshift-gitops"
 

@@ -15,17 +15,17 @@ import werkzeug
 from urllib3 import HTTPHeaderDict
 from werkzeug import Response
 
-from sandbox.faults import Failure
-from sandbox.front import Exchange, Front
-from sandbox.kube import acm, argo, olm, openshift
-from sandbox.kube.apiserver import ApiServer
-from sandbox.kube.oauth import OAuth, reply, status_reply
-from sandbox.kube.pki import Authority
-from sandbox.kube.settings import Settings
-from sandbox.kube.store import Store
-from sandbox.log import REDACTED, Request
-from sandbox.ocm import Ocm
-from sandbox.server import drop_connection, serve
+from ..faults import Failure
+from ..front import Exchange, Front
+from ..log import REDACTED, Request
+from ..ocm import Ocm
+from ..server import drop_connection, serve
+from . import acm, argo, olm, openshift
+from .apiserver import ApiServer
+from .oauth import OAuth, reply, status_reply
+from .pki import Authority
+from .settings import Settings
+from .store import Store
 
 _FAILURES = {
     "throttle": Failure(429, "TooManyRequests", "Too many requests, please try again later"),

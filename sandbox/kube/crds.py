@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import yaml
 
-from sandbox.kube.admin import Admin, ApiError, Doc
+from .admin import Admin, ApiError, Doc
 
 CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 

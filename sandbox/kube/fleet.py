@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sandbox.front import Front
-from sandbox.kube import binaries
-from sandbox.kube.cluster import Cluster
-from sandbox.kube.pki import Authority
-from sandbox.kube.settings import Settings
-from sandbox.ocm import Ocm
+from ..front import Front
+from ..ocm import Ocm
+from . import binaries
+from .cluster import Cluster
+from .pki import Authority
+from .settings import Settings
 
 
 class Fleet:

@@ -1,6 +1,6 @@
 """The kinds that the stand-ins read and write."""
 
-from sandbox.kube.crds import Kind
+from .crds import Kind
 
 _OLM = "operators.coreos.com"
 _ACM = "open-cluster-management.io"

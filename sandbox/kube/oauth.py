@@ -10,9 +10,9 @@ from urllib.parse import urlencode
 
 from werkzeug import Request, Response
 
-from sandbox.kube.admin import Doc
-from sandbox.kube.settings import Settings
-from sandbox.ocm import Ocm
+from ..ocm import Ocm
+from .admin import Doc
+from .settings import Settings
 
 _OWN_PATH = re.compile(r"/apis/(?:user|oauth)\.openshift\.io/v1/(users|identities|useroauthaccesstokens)(?:/(.+))?")
 

@@ -1,8 +1,8 @@
 """Stands in for the Operator Lifecycle Manager and Red Hat's catalog."""
 
-from sandbox.kube.admin import Doc
-from sandbox.kube.kinds import CSV, INSTALL_PLAN, OPERATOR_GROUP, PACKAGE, SUBSCRIPTION
-from sandbox.kube.store import Store, conditions
+from .admin import Doc
+from .kinds import CSV, INSTALL_PLAN, OPERATOR_GROUP, PACKAGE, SUBSCRIPTION
+from .store import Store, conditions
 
 GITOPS, EFS, ACM = "openshift-gitops-operator", "aws-efs-csi-driver-operator", "advanced-cluster-management"
 

@@ -1,7 +1,7 @@
 """What a ROSA cluster has from the start, and stand-ins for its nodes, namespace controller, Karpenter and EFS."""
 
-from sandbox.kube import kinds
-from sandbox.kube.store import Store, conditions, decoded
+from . import kinds
+from .store import Store, conditions, decoded
 
 _CSI_NAMESPACE = "openshift-cluster-csi-drivers"
 _RBAC = "rbac.authorization.k8s.io"

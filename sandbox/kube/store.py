@@ -4,10 +4,10 @@ import base64
 from datetime import UTC, datetime
 from typing import Any
 
-from sandbox.kube import crds
-from sandbox.kube.admin import Admin, Doc
-from sandbox.kube.crds import Kind
-from sandbox.kube.kinds import NAMESPACE
+from . import crds
+from .admin import Admin, Doc
+from .crds import Kind
+from .kinds import NAMESPACE
 
 
 class Store:

@@ -2,12 +2,12 @@
 
 from flask import Blueprint, Response, g
 
-from sandbox.ocm.documents import ACCOUNTS_API, Doc
-from sandbox.ocm.errors import find, require
-from sandbox.ocm.shapes import ROLE_ARN, TEXT, Shape
-from sandbox.ocm.state import ORGANIZATION_ID, ORGANIZATION_NUMBER
-from sandbox.ocm.tokens import CLIENT_ID, USERNAME
-from sandbox.ocm.web import Created, body, flag, listing, no_content, world
+from .documents import ACCOUNTS_API, Doc
+from .errors import find, require
+from .shapes import ROLE_ARN, TEXT, Shape
+from .state import ORGANIZATION_ID, ORGANIZATION_NUMBER
+from .tokens import CLIENT_ID, USERNAME
+from .web import Created, body, flag, listing, no_content, world
 
 routes = Blueprint("accounts", __name__, url_prefix=ACCOUNTS_API)
 

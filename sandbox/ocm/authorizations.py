@@ -2,10 +2,10 @@
 
 from flask import Blueprint
 
-from sandbox.ocm.documents import Doc
-from sandbox.ocm.errors import require
-from sandbox.ocm.shapes import TEXT, Shape
-from sandbox.ocm.web import body, world
+from .documents import Doc
+from .errors import require
+from .shapes import TEXT, Shape
+from .web import body, world
 
 routes = Blueprint("authorizations", __name__, url_prefix="/api/authorizations/v1")
 

@@ -4,13 +4,13 @@ import re
 
 from flask import Blueprint, Response
 
-from sandbox.ocm.children import CLUSTER_URL
-from sandbox.ocm.documents import Doc, merged
-from sandbox.ocm.errors import require
-from sandbox.ocm.pool_rules import MOST_HOSTED_NODES
-from sandbox.ocm.shapes import COUNT, Shape
-from sandbox.ocm.state import Cluster
-from sandbox.ocm.web import Created, body, cluster_for, no_content
+from .children import CLUSTER_URL
+from .documents import Doc, merged
+from .errors import require
+from .pool_rules import MOST_HOSTED_NODES
+from .shapes import COUNT, Shape
+from .state import Cluster
+from .web import Created, body, cluster_for, no_content
 
 routes = Blueprint("autoscaler", __name__, url_prefix=f"{CLUSTER_URL}/autoscaler")
 

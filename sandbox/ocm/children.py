@@ -5,11 +5,11 @@ from typing import ClassVar
 
 from flask import Blueprint, Response
 
-from sandbox.ocm.documents import CLUSTERS_API, Doc, merged, new_id, without
-from sandbox.ocm.errors import find
-from sandbox.ocm.shapes import Shape, check_mutable
-from sandbox.ocm.state import Cluster
-from sandbox.ocm.web import Created, Topology, body, cluster_for, listing, no_content
+from .documents import CLUSTERS_API, Doc, merged, new_id, without
+from .errors import find
+from .shapes import Shape, check_mutable
+from .state import Cluster
+from .web import Created, Topology, body, cluster_for, listing, no_content
 
 CLUSTER_URL = f"{CLUSTERS_API}/clusters/<cluster_id>"
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from botocore.exceptions import ClientError, ParamValidationError
 
-from sandbox.ocm.documents import Doc, dig
-from sandbox.ocm.errors import ApiError, require
-from sandbox.ocm.settings import Settings
+from .documents import Doc, dig
+from .errors import ApiError, require
+from .settings import Settings
 
 # (service, region, account id) to a boto3 client.
 AwsClient = Callable[[str, str, str], Any]

@@ -2,19 +2,19 @@
 
 import uuid
 
-from sandbox.ocm import autoscaler, cluster_network, machine_pools, node_pools, offerings, pool_rules, versions
-from sandbox.ocm.accounts import OCM_ROLE_LABEL
-from sandbox.ocm.cloud import account_of, tags_of
-from sandbox.ocm.cluster_rules import account_role_arns, check_role_versions, check_settings
-from sandbox.ocm.dns_domains import new_domain
-from sandbox.ocm.documents import Doc, dig, merged, new_id, timestamp
-from sandbox.ocm.errors import find, require
-from sandbox.ocm.identity import providers
-from sandbox.ocm.ingresses import Ingresses
-from sandbox.ocm.log_forwarders import LogForwarders
-from sandbox.ocm.oidc_configs import MANAGED_ISSUER
-from sandbox.ocm.state import ORGANIZATION_ID, Cluster, World
-from sandbox.ocm.sts_policies import operators
+from . import autoscaler, cluster_network, machine_pools, node_pools, offerings, pool_rules, versions
+from .accounts import OCM_ROLE_LABEL
+from .cloud import account_of, tags_of
+from .cluster_rules import account_role_arns, check_role_versions, check_settings
+from .dns_domains import new_domain
+from .documents import Doc, dig, merged, new_id, timestamp
+from .errors import find, require
+from .identity import providers
+from .ingresses import Ingresses
+from .log_forwarders import LogForwarders
+from .oidc_configs import MANAGED_ISSUER
+from .state import ORGANIZATION_ID, Cluster, World
+from .sts_policies import operators
 
 _LONGEST_DOMAIN_PREFIX = 15
 _LONGEST_ROLE_NAME = 64

@@ -1,12 +1,12 @@
 """Applying a PATCH to a cluster."""
 
-from sandbox.ocm import versions
-from sandbox.ocm.cluster_fields import MUTABLE
-from sandbox.ocm.cluster_rules import check_settings
-from sandbox.ocm.documents import Doc, dig, merged
-from sandbox.ocm.errors import require
-from sandbox.ocm.shapes import check_mutable
-from sandbox.ocm.state import Cluster, Stopwatch
+from . import versions
+from .cluster_fields import MUTABLE
+from .cluster_rules import check_settings
+from .documents import Doc, dig, merged
+from .errors import require
+from .shapes import check_mutable
+from .state import Cluster, Stopwatch
 
 
 def _channel(cluster: Cluster, change: Doc) -> str:

@@ -2,12 +2,12 @@
 
 import re
 
-from sandbox.ocm import htpasswd
-from sandbox.ocm.autoscaler import CLASSIC_AUTOSCALER
-from sandbox.ocm.ingresses import INGRESS
-from sandbox.ocm.log_forwarders import FORWARDER
-from sandbox.ocm.machine_pools import AUTOSCALING
-from sandbox.ocm.shapes import (
+from . import htpasswd
+from .autoscaler import CLASSIC_AUTOSCALER
+from .ingresses import INGRESS
+from .log_forwarders import FORWARDER
+from .machine_pools import AUTOSCALING
+from .shapes import (
     COUNT,
     DRAIN_PERIOD,
     LABELS,

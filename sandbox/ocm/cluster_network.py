@@ -3,10 +3,10 @@
 from ipaddress import IPv4Network
 from itertools import combinations, product
 
-from sandbox.ocm.cloud import Account, Subnet
-from sandbox.ocm.documents import Doc, dig
-from sandbox.ocm.errors import ApiError, require
-from sandbox.ocm.footprint import Footprint
+from .cloud import Account, Subnet
+from .documents import Doc, dig
+from .errors import ApiError, require
+from .footprint import Footprint
 
 _SHARED_ZONES = ("private_hosted_zone_id", "hcp_internal_communication_hosted_zone_id")
 _SHARED_ROLES = ("private_hosted_zone_role_arn", "vpc_endpoint_role_arn")

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from flask import Blueprint
 
-from sandbox.ocm import sts_policies
-from sandbox.ocm.children import CLUSTER_URL
-from sandbox.ocm.documents import Doc, dig
-from sandbox.ocm.state import Cluster
-from sandbox.ocm.web import cluster_for, flag, listing
+from . import sts_policies
+from .children import CLUSTER_URL
+from .documents import Doc, dig
+from .state import Cluster
+from .web import cluster_for, flag, listing
 
 routes = Blueprint("cluster_roles", __name__, url_prefix=CLUSTER_URL)
 

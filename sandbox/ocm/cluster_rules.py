@@ -2,14 +2,14 @@
 
 import re
 
-from sandbox.ocm import versions
-from sandbox.ocm.cloud import tags_of
-from sandbox.ocm.cluster_fields import CLASSIC_ONLY, HOSTED_ONLY
-from sandbox.ocm.documents import Doc, dig
-from sandbox.ocm.errors import require
-from sandbox.ocm.offerings import REGISTRY_ALLOWLIST
-from sandbox.ocm.shapes import check_certificates
-from sandbox.ocm.state import Cluster
+from . import versions
+from .cloud import tags_of
+from .cluster_fields import CLASSIC_ONLY, HOSTED_ONLY
+from .documents import Doc, dig
+from .errors import require
+from .offerings import REGISTRY_ALLOWLIST
+from .shapes import check_certificates
+from .state import Cluster
 
 
 def account_role_arns(sts: Doc) -> list[str]:

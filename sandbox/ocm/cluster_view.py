@@ -4,11 +4,11 @@ import copy
 
 from flask import g
 
-from sandbox.ocm import versions
-from sandbox.ocm.documents import Doc, dig
-from sandbox.ocm.offerings import REGISTRY_ALLOWLIST
-from sandbox.ocm.state import Cluster
-from sandbox.ocm.web import flag
+from . import versions
+from .documents import Doc, dig
+from .offerings import REGISTRY_ALLOWLIST
+from .state import Cluster
+from .web import flag
 
 REDACTED = "REDACTED"
 _ZERO_EGRESS_SERVICES = ("s3.dualstack", ".s3", "sts", "api.ecr", ".dkr.ecr")

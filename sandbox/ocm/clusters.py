@@ -2,14 +2,14 @@
 
 from flask import Blueprint, Response, request
 
-from sandbox.ocm import cluster_view, lifecycle
-from sandbox.ocm.cluster_create import build_cluster
-from sandbox.ocm.cluster_edit import edit_cluster
-from sandbox.ocm.cluster_fields import CLUSTER, SEARCHABLE
-from sandbox.ocm.documents import CLUSTERS_API, Doc, dig
-from sandbox.ocm.errors import find, require
-from sandbox.ocm.shapes import Shape
-from sandbox.ocm.web import Created, body, cluster_for, flag, integer, listing, no_content, world
+from . import cluster_view, lifecycle
+from .cluster_create import build_cluster
+from .cluster_edit import edit_cluster
+from .cluster_fields import CLUSTER, SEARCHABLE
+from .documents import CLUSTERS_API, Doc, dig
+from .errors import find, require
+from .shapes import Shape
+from .web import Created, body, cluster_for, flag, integer, listing, no_content, world
 
 routes = Blueprint("clusters", __name__, url_prefix=f"{CLUSTERS_API}/clusters")
 

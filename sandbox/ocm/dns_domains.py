@@ -2,11 +2,11 @@
 
 from flask import Blueprint, Response
 
-from sandbox.ocm.documents import CLUSTERS_API, Doc, new_id, timestamp
-from sandbox.ocm.errors import find, require
-from sandbox.ocm.shapes import Shape
-from sandbox.ocm.state import ORGANIZATION_ID
-from sandbox.ocm.web import Created, body, listing, no_content, world
+from .documents import CLUSTERS_API, Doc, new_id, timestamp
+from .errors import find, require
+from .shapes import Shape
+from .state import ORGANIZATION_ID
+from .web import Created, body, listing, no_content, world
 
 routes = Blueprint("dns_domains", __name__, url_prefix=f"{CLUSTERS_API}/dns_domains")
 

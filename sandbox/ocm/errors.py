@@ -7,7 +7,7 @@ from typing import TypeVar
 from flask import Response, jsonify, request
 from werkzeug.exceptions import HTTPException
 
-from sandbox.ocm.documents import Doc, timestamp
+from .documents import Doc, timestamp
 
 T = TypeVar("T")
 

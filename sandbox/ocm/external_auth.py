@@ -6,13 +6,13 @@ from datetime import UTC, datetime, timedelta
 
 from flask import Blueprint, Response
 
-from sandbox.ocm.children import CLUSTER_URL, Children
-from sandbox.ocm.cluster_view import api_url
-from sandbox.ocm.documents import Doc, dig, new_id, timestamp
-from sandbox.ocm.errors import find, require
-from sandbox.ocm.shapes import HTTPS_URL, TEXT, Shape, check_certificates, dns_label, minutes_until
-from sandbox.ocm.state import Cluster
-from sandbox.ocm.web import Created, body, cluster_for, listing, no_content
+from .children import CLUSTER_URL, Children
+from .cluster_view import api_url
+from .documents import Doc, dig, new_id, timestamp
+from .errors import find, require
+from .shapes import HTTPS_URL, TEXT, Shape, check_certificates, dns_label, minutes_until
+from .state import Cluster
+from .web import Created, body, cluster_for, listing, no_content
 
 routes = Blueprint("external_auth", __name__)
 

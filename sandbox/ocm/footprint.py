@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from sandbox.ocm.cloud import Account
-from sandbox.ocm.documents import Doc, new_id
+from .cloud import Account
+from .documents import Doc, new_id
 
 
 @dataclass

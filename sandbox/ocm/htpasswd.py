@@ -4,8 +4,8 @@ import re
 
 import bcrypt
 
-from sandbox.ocm.documents import Doc, new_id
-from sandbox.ocm.errors import require
+from .documents import Doc, new_id
+from .errors import require
 
 USERNAME = re.compile(r"^(?!(\.\.?|~|\s*)$)[^/:%]+$")
 USER = {"username!": USERNAME, "password": str, "hashed_password": str}

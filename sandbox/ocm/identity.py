@@ -4,14 +4,14 @@ import re
 
 from flask import Blueprint, Response
 
-from sandbox.ocm import htpasswd
-from sandbox.ocm.children import CLUSTER_URL, Children
-from sandbox.ocm.documents import Doc, dig, merged
-from sandbox.ocm.errors import find, require
-from sandbox.ocm.pool_rules import SUBDOMAIN
-from sandbox.ocm.shapes import HTTPS_URL, TEXT, MapOf, Shape, check_certificates, check_mutable
-from sandbox.ocm.state import Cluster
-from sandbox.ocm.web import Created, body, cluster_for, listing, no_content, settled_cluster
+from . import htpasswd
+from .children import CLUSTER_URL, Children
+from .documents import Doc, dig, merged
+from .errors import find, require
+from .pool_rules import SUBDOMAIN
+from .shapes import HTTPS_URL, TEXT, MapOf, Shape, check_certificates, check_mutable
+from .state import Cluster
+from .web import Created, body, cluster_for, listing, no_content, settled_cluster
 
 routes = Blueprint("identity", __name__)
 

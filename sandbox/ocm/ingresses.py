@@ -2,12 +2,12 @@
 
 from flask import Blueprint
 
-from sandbox.ocm.children import Children
-from sandbox.ocm.documents import Doc, dig, merged, new_id
-from sandbox.ocm.errors import ApiError, require
-from sandbox.ocm.shapes import LISTENING, MapOf, Shape
-from sandbox.ocm.state import Cluster
-from sandbox.ocm.web import Created
+from .children import Children
+from .documents import Doc, dig, merged, new_id
+from .errors import ApiError, require
+from .shapes import LISTENING, MapOf, Shape
+from .state import Cluster
+from .web import Created
 
 routes = Blueprint("ingresses", __name__)
 

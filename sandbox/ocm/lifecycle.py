@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from botocore.exceptions import ClientError
 
-from sandbox.ocm.errors import ApiError
-from sandbox.ocm.settings import Settings
-from sandbox.ocm.shapes import minutes_until
-from sandbox.ocm.state import Cluster, Pool, Stopwatch, World
-from sandbox.ocm.sts_policies import operators
+from .errors import ApiError
+from .settings import Settings
+from .shapes import minutes_until
+from .state import Cluster, Pool, Stopwatch, World
+from .sts_policies import operators
 
 _log = logging.getLogger(__name__)
 

@@ -4,12 +4,12 @@ import re
 
 from flask import Blueprint
 
-from sandbox.ocm.children import Children
-from sandbox.ocm.documents import CLUSTERS_API, Doc
-from sandbox.ocm.errors import find, require
-from sandbox.ocm.shapes import ROLE_ARN, TEXT, Shape
-from sandbox.ocm.state import Cluster
-from sandbox.ocm.web import listing
+from .children import Children
+from .documents import CLUSTERS_API, Doc
+from .errors import find, require
+from .shapes import ROLE_ARN, TEXT, Shape
+from .state import Cluster
+from .web import listing
 
 routes = Blueprint("log_forwarders", __name__)
 

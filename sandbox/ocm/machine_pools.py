@@ -2,13 +2,13 @@
 
 from flask import Blueprint, Response
 
-from sandbox.ocm import offerings, pool_rules
-from sandbox.ocm.children import CLUSTER_URL
-from sandbox.ocm.documents import Doc, dig, merged
-from sandbox.ocm.errors import find, require
-from sandbox.ocm.shapes import COUNT, LABELS, TAGS, TEXT, Shape, check_mutable, dns_label
-from sandbox.ocm.state import Cluster, Pool
-from sandbox.ocm.web import Created, body, listing, no_content, settled_cluster
+from . import offerings, pool_rules
+from .children import CLUSTER_URL
+from .documents import Doc, dig, merged
+from .errors import find, require
+from .shapes import COUNT, LABELS, TAGS, TEXT, Shape, check_mutable, dns_label
+from .state import Cluster, Pool
+from .web import Created, body, listing, no_content, settled_cluster
 
 routes = Blueprint("machine_pools", __name__, url_prefix=f"{CLUSTER_URL}/machine_pools")
 

@@ -2,13 +2,13 @@
 
 from flask import Blueprint, Response
 
-from sandbox.ocm.children import CLUSTER_URL, Children
-from sandbox.ocm.documents import Doc, merged, new_id
-from sandbox.ocm.errors import require
-from sandbox.ocm.pool_rules import SUBDOMAIN
-from sandbox.ocm.shapes import TEXT, Shape
-from sandbox.ocm.state import Cluster
-from sandbox.ocm.web import Created, world
+from .children import CLUSTER_URL, Children
+from .documents import Doc, merged, new_id
+from .errors import require
+from .pool_rules import SUBDOMAIN
+from .shapes import TEXT, Shape
+from .state import Cluster
+from .web import Created, world
 
 routes = Blueprint("node_configs", __name__)
 

@@ -5,13 +5,13 @@ import re
 
 from flask import Blueprint, Response
 
-from sandbox.ocm import offerings, pool_rules, versions
-from sandbox.ocm.children import CLUSTER_URL
-from sandbox.ocm.documents import Doc, merged, timestamp, without
-from sandbox.ocm.errors import find, require
-from sandbox.ocm.shapes import COUNT, DRAIN_PERIOD, LABELS, METADATA_TOKENS, TAGS, TEXT, Shape, check_mutable, dns_label
-from sandbox.ocm.state import ORGANIZATION_ID, Cluster, Pool, Stopwatch
-from sandbox.ocm.web import Created, body, flag, listing, no_content, settled_cluster, world
+from . import offerings, pool_rules, versions
+from .children import CLUSTER_URL
+from .documents import Doc, merged, timestamp, without
+from .errors import find, require
+from .shapes import COUNT, DRAIN_PERIOD, LABELS, METADATA_TOKENS, TAGS, TEXT, Shape, check_mutable, dns_label
+from .state import ORGANIZATION_ID, Cluster, Pool, Stopwatch
+from .web import Created, body, flag, listing, no_content, settled_cluster, world
 
 routes = Blueprint("node_pools", __name__, url_prefix=f"{CLUSTER_URL}/node_pools")
 

@@ -2,11 +2,11 @@
 
 from flask import Blueprint
 
-from sandbox.ocm.cloud import Account, account_of
-from sandbox.ocm.documents import CLUSTERS_API, Doc, dig
-from sandbox.ocm.errors import find, require
-from sandbox.ocm.shapes import ROLE_ARN, Shape
-from sandbox.ocm.web import body, listing, world
+from .cloud import Account, account_of
+from .documents import CLUSTERS_API, Doc, dig
+from .errors import find, require
+from .shapes import ROLE_ARN, Shape
+from .web import body, listing, world
 
 routes = Blueprint("offerings", __name__, url_prefix=CLUSTERS_API)
 

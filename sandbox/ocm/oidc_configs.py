@@ -5,12 +5,12 @@ import re
 
 from flask import Blueprint, Response
 
-from sandbox.ocm.documents import CLUSTERS_API, Doc, dig, new_id, timestamp, without
-from sandbox.ocm.errors import find, require
-from sandbox.ocm.offerings import account_for_role
-from sandbox.ocm.shapes import HTTPS_URL, ROLE_ARN, Shape
-from sandbox.ocm.state import ORGANIZATION_ID
-from sandbox.ocm.web import Created, body, listing, no_content, world
+from .documents import CLUSTERS_API, Doc, dig, new_id, timestamp, without
+from .errors import find, require
+from .offerings import account_for_role
+from .shapes import HTTPS_URL, ROLE_ARN, Shape
+from .state import ORGANIZATION_ID
+from .web import Created, body, listing, no_content, world
 
 routes = Blueprint("oidc_configs", __name__, url_prefix=CLUSTERS_API)
 

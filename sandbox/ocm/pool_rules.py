@@ -4,11 +4,11 @@ import json
 import re
 from dataclasses import replace
 
-from sandbox.ocm.cloud import Subnet
-from sandbox.ocm.documents import Doc, merged
-from sandbox.ocm.errors import ApiError, require
-from sandbox.ocm.shapes import LABEL_KEY, LABEL_VALUE
-from sandbox.ocm.state import Cluster, Pool
+from .cloud import Subnet
+from .documents import Doc, merged
+from .errors import ApiError, require
+from .shapes import LABEL_KEY, LABEL_VALUE
+from .state import Cluster, Pool
 
 SUBDOMAIN = re.compile(r"^(?=.{1,253}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$")
 MOST_HOSTED_NODES = 500

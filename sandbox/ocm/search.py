@@ -7,8 +7,8 @@ from typing import Any
 
 from lark import Lark, LarkError, Tree
 
-from sandbox.ocm.documents import Doc
-from sandbox.ocm.errors import ApiError, require
+from .documents import Doc
+from .errors import ApiError, require
 
 Predicate = Callable[[Doc], bool]
 

@@ -10,7 +10,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from flask import Flask, Response, g, request
 from werkzeug.exceptions import HTTPException
 
-from sandbox.ocm import (
+from . import (
     accounts,
     authorizations,
     autoscaler,
@@ -31,12 +31,12 @@ from sandbox.ocm import (
     upgrades,
     versions,
 )
-from sandbox.ocm.cloud import AwsClient
-from sandbox.ocm.documents import Doc
-from sandbox.ocm.errors import ApiError, error_reply
-from sandbox.ocm.settings import Settings
-from sandbox.ocm.state import ApiUrlFor, World
-from sandbox.ocm.tokens import DEFAULT_PUBLIC_CLIENT, FEDRAMP_TOKEN_PATH, TOKEN_PATH, Issuer
+from .cloud import AwsClient
+from .documents import Doc
+from .errors import ApiError, error_reply
+from .settings import Settings
+from .state import ApiUrlFor, World
+from .tokens import DEFAULT_PUBLIC_CLIENT, FEDRAMP_TOKEN_PATH, TOKEN_PATH, Issuer
 
 _BLUEPRINTS = (
     accounts.routes,

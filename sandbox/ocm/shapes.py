@@ -14,8 +14,8 @@ from cryptography import x509
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
-from sandbox.ocm.documents import Doc, dig, leaf_paths, without
-from sandbox.ocm.errors import ApiError, require
+from .documents import Doc, dig, leaf_paths, without
+from .errors import ApiError, require
 
 TEXT = re.compile(r"\S")
 COUNT = range(2**31)

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from sandbox.ocm.cloud import Account, AwsClient
-from sandbox.ocm.documents import CLUSTERS_API, Doc, dig
-from sandbox.ocm.footprint import Footprint
-from sandbox.ocm.settings import Settings
+from .cloud import Account, AwsClient
+from .documents import CLUSTERS_API, Doc, dig
+from .footprint import Footprint
+from .settings import Settings
 
 ORGANIZATION_ID = "2sandboxorganization0000001"
 ORGANIZATION_NUMBER = "10000001"

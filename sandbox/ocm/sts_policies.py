@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from flask import Blueprint
 
-from sandbox.ocm.cloud import RED_HAT_ACCOUNTS, RED_HAT_INSTALLER, RED_HAT_SUPPORT
-from sandbox.ocm.documents import CLUSTERS_API, Doc, without
-from sandbox.ocm.web import flag, listing, world
+from .cloud import RED_HAT_ACCOUNTS, RED_HAT_INSTALLER, RED_HAT_SUPPORT
+from .documents import CLUSTERS_API, Doc, without
+from .web import flag, listing, world
 
 routes = Blueprint("sts_policies", __name__, url_prefix=f"{CLUSTERS_API}/aws_inquiries")
 

@@ -8,8 +8,8 @@ import uuid
 import jwt
 from flask import request
 
-from sandbox.ocm.documents import Doc
-from sandbox.ocm.errors import require
+from .documents import Doc
+from .errors import require
 
 TOKEN_PATH = "/auth/realms/redhat-external/protocol/openid-connect/token"
 FEDRAMP_TOKEN_PATH = TOKEN_PATH.removeprefix("/auth")

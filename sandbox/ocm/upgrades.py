@@ -6,14 +6,14 @@ from datetime import UTC, datetime, timedelta
 
 from flask import Blueprint, Response, request
 
-from sandbox.ocm import node_pools, versions
-from sandbox.ocm.children import CLUSTER_URL
-from sandbox.ocm.cluster_rules import check_role_versions
-from sandbox.ocm.documents import Doc, new_id, timestamp, without
-from sandbox.ocm.errors import ApiError, find, require
-from sandbox.ocm.shapes import Shape, check_mutable, minutes_until
-from sandbox.ocm.state import Cluster, Pool, UpgradePolicy
-from sandbox.ocm.web import Created, body, cluster_for, flag, listing, no_content
+from . import node_pools, versions
+from .children import CLUSTER_URL
+from .cluster_rules import check_role_versions
+from .documents import Doc, new_id, timestamp, without
+from .errors import ApiError, find, require
+from .shapes import Shape, check_mutable, minutes_until
+from .state import Cluster, Pool, UpgradePolicy
+from .web import Created, body, cluster_for, flag, listing, no_content
 
 routes = Blueprint("upgrades", __name__, url_prefix=CLUSTER_URL)
 

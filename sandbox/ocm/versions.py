@@ -5,9 +5,9 @@ from functools import cache
 from flask import Blueprint
 from packaging.version import Version
 
-from sandbox.ocm.documents import CLUSTERS_API, Doc, without
-from sandbox.ocm.errors import find, require
-from sandbox.ocm.web import listing, world
+from .documents import CLUSTERS_API, Doc, without
+from .errors import find, require
+from .web import listing, world
 
 routes = Blueprint("versions", __name__, url_prefix=CLUSTERS_API)
 

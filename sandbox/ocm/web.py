@@ -6,11 +6,11 @@ from typing import Literal
 
 from flask import Response, g, request
 
-from sandbox.ocm import search
-from sandbox.ocm.documents import Doc
-from sandbox.ocm.errors import find, require
-from sandbox.ocm.shapes import Shape
-from sandbox.ocm.state import Cluster, World
+from . import search
+from .documents import Doc
+from .errors import find, require
+from .shapes import Shape
+from .state import Cluster, World
 
 LARGEST_PAGE = 100
 

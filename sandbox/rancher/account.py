@@ -4,7 +4,7 @@ from typing import Any
 
 from moto.ec2.models.amis import Ami
 
-from sandbox.aws import DEFAULT_ACCOUNT, Aws, backends
+from ..aws import DEFAULT_ACCOUNT, Aws, backends
 
 REGION, ZONE, KEY_PAIR = "us-east-2", "example.com", "rancher"
 

@@ -15,11 +15,11 @@ from datetime import UTC, datetime
 
 import yaml
 
-from sandbox.kube import crds
-from sandbox.kube.admin import Admin, Doc
-from sandbox.kube.crds import Kind
-from sandbox.kube.pki import Authority
-from sandbox.rancher.failing_jobs import POD, FailingJobs
+from ..kube import crds
+from ..kube.admin import Admin, Doc
+from ..kube.crds import Kind
+from ..kube.pki import Authority
+from .failing_jobs import POD, FailingJobs
 
 SYSTEM, CATTLE = "kube-system", "cattle-system"
 HELM_CHART = Kind("helm.cattle.io/v1", "HelmChart", "helmcharts", upstream="helmchart")

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from sandbox.kube.admin import Admin, ApiError, Doc
-from sandbox.kube.crds import Kind
+from ..kube.admin import Admin, ApiError, Doc
+from ..kube.crds import Kind
 
 POD = Kind("v1", "Pod", "pods")
 

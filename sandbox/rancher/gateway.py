@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from sandbox.guard import Refusal
-from sandbox.server import LOOPBACK
+from ..guard import Refusal
+from ..server import LOOPBACK
 
 
 class Route(NamedTuple):

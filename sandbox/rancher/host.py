@@ -12,9 +12,9 @@ from typing import Any, Protocol
 
 import yaml
 
-from sandbox.rancher import releases
-from sandbox.rancher.disk import LvmDisk
-from sandbox.rancher.jail import STAND_INS, Jail
+from . import releases
+from .disk import LvmDisk
+from .jail import STAND_INS, Jail
 
 Answer = tuple[int, str]
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ed25519
 
-from sandbox.rancher.programs import locate
-from sandbox.rancher.releases import GUEST
+from .programs import locate
+from .releases import GUEST
 
 STAND_INS = "/usr/local/sbin"
 

@@ -17,9 +17,9 @@ import dns.rdatatype
 import dns.rrset
 import urllib3
 
-from sandbox.kube.pki import Authority
-from sandbox.rancher.programs import locate
-from sandbox.server import LOOPBACK
+from ..kube.pki import Authority
+from ..server import LOOPBACK
+from .programs import locate
 
 _QUICK = {"PEBBLE_VA_NOSLEEP": "1", "PEBBLE_WFE_NONCEREJECT": "0", "PEBBLE_AUTHZREUSE": "0"}
 

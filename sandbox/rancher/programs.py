@@ -5,8 +5,8 @@ import shutil
 import subprocess
 import sys
 
-from sandbox.kube import binaries
-from sandbox.kube.binaries import UnavailableError
+from ..kube import binaries
+from ..kube.binaries import UnavailableError
 
 _PACKAGES = {
     "/usr/sbin/sshd": "openssh-server",

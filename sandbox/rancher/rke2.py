@@ -8,9 +8,9 @@ from typing import Any
 
 import yaml
 
-from sandbox.kube.admin import Admin, Doc
-from sandbox.kube.pki import Authority
-from sandbox.rancher.host import Answer, CannotStart, Host
+from ..kube.admin import Admin, Doc
+from ..kube.pki import Authority
+from .host import Answer, CannotStart, Host
 
 NODES = "/api/v1/nodes"
 CONFIG, KUBECONFIG = "/etc/rancher/rke2/config.yaml", "/etc/rancher/rke2/rke2.yaml"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sandbox.aws.backends import backends_in_use
+from ..aws.backends import backends_in_use
 
 
 def instances() -> dict[str, Any]:

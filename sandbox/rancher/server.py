@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from flask import Flask, abort, g, jsonify, make_response, request
 
-from sandbox.kube.admin import Doc
+from ..kube.admin import Doc
 
 _LONGEST_TTL = 90 * 24 * 3600 * 1000
 _ADMIN_ID = "user-sandbox"

@@ -16,23 +16,23 @@ from wsgiref.types import WSGIApplication, WSGIEnvironment
 import werkzeug
 from werkzeug import Response
 
-from sandbox import environment
-from sandbox.aws import Aws
-from sandbox.faults import Failure
-from sandbox.front import Exchange, Front
-from sandbox.kube import crds
-from sandbox.kube.apiserver import ApiServer
-from sandbox.kube.pki import Authority, Pair
-from sandbox.log import Request
-from sandbox.rancher import account, jail, programs, routes
-from sandbox.rancher.charts import HELM_CHART, Charts
-from sandbox.rancher.gateway import NobodyThere, Route, https_proxy, server_context, ssh_port
-from sandbox.rancher.host import Host
-from sandbox.rancher.pebble import pebble
-from sandbox.rancher.releases import Releases
-from sandbox.rancher.rke2 import NODES, Cluster
-from sandbox.rancher.server import Server, rancher_app
-from sandbox.server import serve
+from .. import environment
+from ..aws import Aws
+from ..faults import Failure
+from ..front import Exchange, Front
+from ..kube import crds
+from ..kube.apiserver import ApiServer
+from ..kube.pki import Authority, Pair
+from ..log import Request
+from ..server import serve
+from . import account, jail, programs, routes
+from .charts import HELM_CHART, Charts
+from .gateway import NobodyThere, Route, https_proxy, server_context, ssh_port
+from .host import Host
+from .pebble import pebble
+from .releases import Releases
+from .rke2 import NODES, Cluster
+from .server import Server, rancher_app
 
 _ACME_HOSTS = ("acme-v02.api.letsencrypt.org", "acme-staging-v02.api.letsencrypt.org")
 _FAILURES = {

@@ -1,6 +1,6 @@
 """Where AWS differs from moto, one subject to a file. Importing a file registers its rules."""
 
-from sandbox.aws.rules import (
+from . import (
     account_settings,
     catalogue,
     dependencies,
@@ -23,7 +23,7 @@ from sandbox.aws.rules import (
     tagging,
     visibility,
 )
-from sandbox.aws.rules.registry import rules_for
+from .registry import rules_for
 
 __all__ = [
     "account_settings",

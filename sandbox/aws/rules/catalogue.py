@@ -5,8 +5,8 @@ from typing import Any
 
 from moto.ec2.models.instance_types import INSTANCE_TYPE_OFFERINGS
 
-from sandbox.aws.call import Call, Refused
-from sandbox.aws.rules.registry import rule
+from ..call import Call, Refused
+from .registry import rule
 
 # Stands in for the regions of which moto knows no offerings, GovCloud among them.
 _MODEL_REGION = "us-east-2"

@@ -4,8 +4,8 @@ from typing import Any
 
 from werkzeug import Response
 
-from sandbox.aws.call import Call, Refused
-from sandbox.aws.rules.registry import check, rule
+from ..call import Call, Refused
+from .registry import check, rule
 
 
 def _violation(kind: str, name: str) -> Refused:

@@ -4,9 +4,9 @@ from typing import Any
 
 from werkzeug import Response
 
-from sandbox.aws.call import Call, Refused
-from sandbox.aws.rules.interfaces import hand_to_service
-from sandbox.aws.rules.registry import check, rule
+from ..call import Call, Refused
+from .interfaces import hand_to_service
+from .registry import check, rule
 
 
 def _file_system(call: Call) -> Any:

@@ -5,10 +5,10 @@ from typing import Any
 from moto.ec2.utils import add_tag_specification, generic_filter
 from werkzeug import Response
 
-from sandbox.aws.call import Call, Refused
-from sandbox.aws.rules.catalogue import endpoint_service_names
-from sandbox.aws.rules.interfaces import hand_to_service
-from sandbox.aws.rules.registry import rule
+from ..call import Call, Refused
+from .catalogue import endpoint_service_names
+from .interfaces import hand_to_service
+from .registry import rule
 
 _PRIVATE_LINK_SERVICE = "com.amazonaws.vpce."
 _GONE = {"deleting", "deleted"}

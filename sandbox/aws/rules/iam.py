@@ -6,11 +6,11 @@ from typing import Any
 
 from werkzeug import Response
 
-from sandbox.aws import backends
-from sandbox.aws.call import Call, Refused
-from sandbox.aws.rules.policies import as_list, check_policy, statements
-from sandbox.aws.rules.registry import Stage, check, rule
-from sandbox.aws.rules.visibility import is_hidden
+from .. import backends
+from ..call import Call, Refused
+from .policies import as_list, check_policy, statements
+from .registry import Stage, check, rule
+from .visibility import is_hidden
 
 _ELB_SERVICE = "elasticloadbalancing.amazonaws.com"
 _ELB_ROLE = "AWSServiceRoleForElasticLoadBalancing"

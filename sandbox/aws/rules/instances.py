@@ -4,9 +4,9 @@ from typing import Any
 
 from werkzeug import Response
 
-from sandbox.aws.call import Call, Refused
-from sandbox.aws.rules.registry import check, rule
-from sandbox.aws.rules.visibility import is_hidden
+from ..call import Call, Refused
+from .registry import check, rule
+from .visibility import is_hidden
 
 
 @check("ec2", "RunInstances")

@@ -1,8 +1,8 @@
 """KMS: key policies, and keys that are on their way out."""
 
-from sandbox.aws.call import Call, Refused
-from sandbox.aws.rules.policies import check_policy
-from sandbox.aws.rules.registry import check, rule
+from ..call import Call, Refused
+from .policies import check_policy
+from .registry import check, rule
 
 
 @check("kms", "CreateKey", "PutKeyPolicy")

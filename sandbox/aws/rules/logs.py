@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from sandbox.aws.call import Call, Refused
-from sandbox.aws.rules.registry import check, rule
+from ..call import Call, Refused
+from .registry import check, rule
 
 _RETENTION_DAYS = (
     *(1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545),

@@ -4,9 +4,9 @@ from typing import Any
 
 from moto.ec2.utils import add_tag_specification, generic_filter
 
-from sandbox.aws.call import Call, Refused
-from sandbox.aws.rules.interfaces import hand_to_service
-from sandbox.aws.rules.registry import check, rule
+from ..call import Call, Refused
+from .interfaces import hand_to_service
+from .registry import check, rule
 
 
 def _gateway(call: Call, gateway_id: str) -> Any:

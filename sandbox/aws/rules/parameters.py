@@ -4,9 +4,9 @@ from typing import Any
 
 from werkzeug import Response
 
-from sandbox.aws.backends import AMAZON_LINUX_IMAGE
-from sandbox.aws.call import Call, Refused
-from sandbox.aws.rules.registry import check, rule
+from ..backends import AMAZON_LINUX_IMAGE
+from ..call import Call, Refused
+from .registry import check, rule
 
 _AMAZON_LINUX_PARAMETER = "/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64"
 _STANDARD_BYTES = 4096

@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any
 
-from sandbox.aws.call import Call, Refused
-from sandbox.aws.rules.visibility import is_hidden
+from ..call import Call, Refused
+from .visibility import is_hidden
 
 
 def as_list(value: Any) -> list[Any]:

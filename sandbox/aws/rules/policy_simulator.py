@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
 from typing import Any
 
-from sandbox.aws.call import Call, Refused
-from sandbox.aws.rules.policies import as_list, statements
-from sandbox.aws.rules.registry import rule
+from ..call import Call, Refused
+from .policies import as_list, statements
+from .registry import rule
 
 Statement = dict[str, Any]
 

@@ -12,9 +12,9 @@ from typing import Any
 from moto.ec2.models.instance_types import INSTANCE_TYPES
 from werkzeug import Response
 
-from sandbox.aws.backends import is_region
-from sandbox.aws.call import Call, Refused
-from sandbox.aws.rules.registry import rule
+from ..backends import is_region
+from ..call import Call, Refused
+from .registry import rule
 
 Product = tuple[str, dict[str, str], str, float]  # its family, attributes, unit and rate
 

@@ -3,8 +3,8 @@
 import ipaddress
 from typing import Any
 
-from sandbox.aws.call import Call, Refused
-from sandbox.aws.rules.registry import check, rule
+from ..call import Call, Refused
+from .registry import check, rule
 
 # Reserved for documentation, and routed nowhere. The addresses that moto invents belong to someone.
 PUBLIC_RANGE = ipaddress.ip_network("198.51.100.0/24")

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from sandbox.aws.call import Call, Refused
-from sandbox.aws.rules.registry import check, rule
-from sandbox.aws.settings import ELASTIC_IPS, QUOTAS, VPCS
+from ..call import Call, Refused
+from ..settings import ELASTIC_IPS, QUOTAS, VPCS
+from .registry import check, rule
 
 
 def _limit(call: Call, code: str) -> float:

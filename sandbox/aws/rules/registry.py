@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from enum import IntEnum
 
-from sandbox.aws.call import Rule
+from ..call import Rule
 
 
 class Stage(IntEnum):

@@ -2,8 +2,8 @@
 
 from werkzeug import Response
 
-from sandbox.aws.call import Call, Refused
-from sandbox.aws.rules.registry import Stage, rule
+from ..call import Call, Refused
+from .registry import Stage, rule
 
 
 @rule("ec2", stage=Stage.PREPARE)

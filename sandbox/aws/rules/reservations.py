@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from sandbox.aws.call import Call, Refused
-from sandbox.aws.rules.registry import rule
+from ..call import Call, Refused
+from .registry import rule
 
 _INSTANCES = 100
 

@@ -6,11 +6,11 @@ from typing import Any
 from moto.s3.models import s3_backends
 from werkzeug import Response
 
-from sandbox.aws import backends
-from sandbox.aws.call import Call, Refused
-from sandbox.aws.rules.policies import check_policy
-from sandbox.aws.rules.registry import check, rule
-from sandbox.aws.wire import DEFAULT_REGION
+from .. import backends
+from ..call import Call, Refused
+from ..wire import DEFAULT_REGION
+from .policies import check_policy
+from .registry import check, rule
 
 _PUBLIC_ACCESS_BLOCKS = ("BlockPublicAcls", "IgnorePublicAcls", "BlockPublicPolicy", "RestrictPublicBuckets")
 _SSE_S3 = {"Rules": [{"ApplyServerSideEncryptionByDefault": {"SSEAlgorithm": "AES256"}, "BucketKeyEnabled": False}]}

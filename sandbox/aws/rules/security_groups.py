@@ -1,7 +1,7 @@
 """The names that a security group cannot have."""
 
-from sandbox.aws.call import Call, Refused
-from sandbox.aws.rules.registry import check
+from ..call import Call, Refused
+from .registry import check
 
 
 @check("ec2", "CreateSecurityGroup")

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from sandbox.aws.call import Call
-from sandbox.aws.rules.registry import rule
+from ..call import Call
+from .registry import rule
 
 
 @rule("resourcegroupstaggingapi", "GetResources")

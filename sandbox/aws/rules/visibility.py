@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import jmespath
 from werkzeug import Response
 
-from sandbox.aws.call import Call, Refused
-from sandbox.aws.rules.registry import Stage, rule
+from ..call import Call, Refused
+from .registry import Stage, rule
 
 
 class _Late(NamedTuple):
