@@ -4,35 +4,17 @@ import argparse
 import json
 import os
 import sys
-import threading
-from contextlib import ExitStack
-from pathlib import Path
 from typing import Any
 from urllib.request import Request, urlopen
 
 from .command import run_command
-from .environment import CONTROL_URL_VARIABLE, is_hidden
-from .sample_vpc import create_sample_vpc
+from .environment import CONTROL_URL_VARIABLE
+from .launch import add_options, launched
+from .messages import fail, program
 
 
 def run(options: argparse.Namespace) -> int:
-    # moto reads the AWS profile as it is imported, so the caller's has to go first.
-    for name in list(filter(is_hidden, os.environ)):
-        del os.environ[name]
-    os.environ |= {"AWS_CONFIG_FILE": os.devnull, "AWS_SHARED_CREDENTIALS_FILE": os.devnull}
-    from .box import Sandbox
-
-    with ExitStack() as stack:
-        try:
-            stream = stack.enter_context(options.log.open("w")) if options.log else None
-            sandbox = Sandbox(options.latency_ms, options.ocm_port, stream, options.kube, options.rancher)
-            box = stack.enter_context(sandbox)
-        except OSError as error:
-            sys.exit(f"sandbox: cannot start: {error}")
-        if options.existing_vpc:
-            vpc = create_sample_vpc(box.client("ec2"))
-            box.env |= {name.upper(): ",".join(vpc[name]) for name in ("private_subnet_ids", "public_subnet_ids")}
-        threading.Thread(target=box.aws.warm_up, daemon=True).start()
+    with launched(options) as box:
         return run_command(options.command, box.environment())
 
 
@@ -52,37 +34,20 @@ def snapshot(options: argparse.Namespace) -> int:
 def _ask(method: str, path: str) -> Any:
     url = os.environ.get(CONTROL_URL_VARIABLE)
     if not url:
-        sys.exit("sandbox: this works only inside `python -m sandbox run -- COMMAND`.")
+        fail(f"this works only inside `{program()} run -- COMMAND`.")
     try:
         with urlopen(Request(url + path, method=method), timeout=60) as response:
             return json.loads(response.read() or "null")
     except OSError as error:
-        sys.exit(f"sandbox: no answer from {url}: {error}")
-
-
-def _port(text: str) -> int:
-    if not text.isdecimal() or int(text) > 65535:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
-    return int(text)
-
-
-def _milliseconds(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of milliseconds")
-    return int(text)
+        fail(f"no answer from {url}: {error}")
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="python -m sandbox", description="A local Red Hat and AWS.")
+    parser = argparse.ArgumentParser(prog=program(), description="A local Red Hat and AWS.")
     actions = parser.add_subparsers(required=True, metavar="ACTION")
 
     runner = actions.add_parser("run", help="run a command against a new, empty sandbox")
-    runner.add_argument("--existing-vpc", action="store_true", help="start with a VPC in us-east-1 to borrow")
-    runner.add_argument("--ocm-port", type=_port, default=0, metavar="N", help="OCM's port (default: a free one)")
-    runner.add_argument("--latency-ms", type=_milliseconds, default=0, metavar="N", help="delay every request")
-    runner.add_argument("--log", type=Path, metavar="FILE", help="write each request as a JSON line, redacted")
-    runner.add_argument("--kube", action="store_true", help="give each cluster a real Kubernetes API server")
-    runner.add_argument("--rancher", action="store_true", help="add hosts, RKE2, ACME and Rancher, for that playbook")
+    add_options(runner)
     runner.add_argument("command", nargs="+", metavar="COMMAND", help="the command and its arguments, after --")
     runner.set_defaults(action=run)
 

@@ -3,9 +3,10 @@
 import os
 import signal
 import subprocess
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+
+from .messages import say
 
 _RELAYED = (signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGHUP)
 _FROM_KEYBOARD = (signal.SIGINT, signal.SIGQUIT)
@@ -31,7 +32,7 @@ def run_command(command: Sequence[str], environment: Mapping[str, str]) -> int:
             process.send_signal(received)
         status = process.wait()
     except OSError as error:
-        print(f"sandbox: cannot run {command[0]}: {error.strerror}", file=sys.stderr)
+        say(f"cannot run {command[0]}: {error.strerror}")
         return 127 if isinstance(error, FileNotFoundError) else 126
     finally:
         for number, handler in previous.items():
