@@ -1,16 +1,15 @@
-"""The command line: `python -m sandbox run -- COMMAND`, and the questions that COMMAND may ask."""
+"""The command line: `rosette-sandbox` when installed, and `python -m sandbox` in a checkout."""
 
 import argparse
-import json
-import os
+import re
 import sys
-from typing import Any
-from urllib.request import Request, urlopen
 
+from .background import start, stop
 from .command import run_command
-from .environment import CONTROL_URL_VARIABLE
+from .exports import FORMS, env
 from .launch import add_options, launched
 from .messages import fail, program
+from .questions import snapshot, writes
 
 
 def run(options: argparse.Namespace) -> int:
@@ -18,50 +17,54 @@ def run(options: argparse.Namespace) -> int:
         return run_command(options.command, box.environment())
 
 
-def writes(options: argparse.Namespace) -> int:
-    for request in _ask("GET", "/writes"):
-        print(request["service"], request["action"], request["status"])
-    if options.clear:
-        _ask("DELETE", "/requests")
-    return 0
-
-
-def snapshot(options: argparse.Namespace) -> int:
-    print(json.dumps({kind: names for kind, names in _ask("GET", "/snapshot").items() if names}, indent=2))
-    return 0
-
-
-def _ask(method: str, path: str) -> Any:
-    url = os.environ.get(CONTROL_URL_VARIABLE)
-    if not url:
-        fail(f"this works only inside `{program()} run -- COMMAND`.")
-    try:
-        with urlopen(Request(url + path, method=method), timeout=60) as response:
-            return json.loads(response.read() or "null")
-    except OSError as error:
-        fail(f"no answer from {url}: {error}")
+def _name(text: str) -> str:
+    if not re.fullmatch(r"\w[\w.-]{0,99}", text, re.ASCII):
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a name: use up to 100 letters, digits, _, . and -, and start with a letter or digit"
+        )
+    return text
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=program(), description="A local Red Hat and AWS.")
     actions = parser.add_subparsers(required=True, metavar="ACTION")
+    named = argparse.ArgumentParser(add_help=False)
+    named.add_argument("--name", type=_name, help="the sandbox with this name (default: that of this project folder)")
 
-    runner = actions.add_parser("run", help="run a command against a new, empty sandbox")
+    def add(name: str, text: str, *parents: argparse.ArgumentParser) -> argparse.ArgumentParser:
+        return actions.add_parser(name, help=text, description=f"{text[0].upper()}{text[1:]}.", parents=parents)
+
+    runner = add("run", "run a command against a new sandbox, which ends with it")
     add_options(runner)
     runner.add_argument("command", nargs="+", metavar="COMMAND", help="the command and its arguments, after --")
     runner.set_defaults(action=run)
 
-    lister = actions.add_parser("writes", help="inside a run: list the requests that asked for a change")
+    starter = add("start", "start a sandbox in the background, and return when it is ready", named)
+    add_options(starter)
+    starter.set_defaults(action=start)
+
+    exporter = add("env", f'print what puts a shell inside the started sandbox: eval "$({program()} env)"', named)
+    exporter.add_argument(
+        "--format", choices=FORMS, default="sh", help="for a shell (the default), a program, or CI's environment file"
+    )
+    exporter.set_defaults(action=env)
+
+    add("stop", "end the started sandbox, and forget what it held", named).set_defaults(action=stop)
+
+    lister = add("writes", "list the requests that asked a running sandbox for a change", named)
     lister.add_argument("--clear", action="store_true", help="then forget all requests so far")
     lister.set_defaults(action=writes)
 
-    actions.add_parser("snapshot", help="inside a run: print what exists, as JSON").set_defaults(action=snapshot)
+    add("snapshot", "print what exists in a running sandbox, as JSON", named).set_defaults(action=snapshot)
     return parser
 
 
 def main() -> int:
     arguments = _parser().parse_args()
-    return int(arguments.action(arguments))
+    try:
+        return int(arguments.action(arguments))
+    except OSError as error:
+        fail(str(error))
 
 
 if __name__ == "__main__":

@@ -33,4 +33,5 @@ def proxy_variables(proxy_url: str) -> dict[str, str]:
 def cleaned(inherited: Mapping[str, str]) -> dict[str, str]:
     """`inherited` without the hidden variables, and with this interpreter's programs first on PATH."""
     kept = {name: value for name, value in inherited.items() if not is_hidden(name)}
-    return kept | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{inherited.get('PATH', os.defpath)}"}
+    first = f"{Path(sys.executable).parent}{os.pathsep}"
+    return kept | {"PATH": first + inherited.get("PATH", os.defpath).removeprefix(first)}

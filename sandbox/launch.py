@@ -1,16 +1,20 @@
 """The options that `run` and `start` share, and the sandbox that they describe."""
 
 import argparse
+import errno
 import os
+import socket
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .environment import is_hidden
 from .messages import fail
 from .sample_vpc import create_sample_vpc
+from .server import LOOPBACK
 
 if TYPE_CHECKING:
     from .box import Sandbox
@@ -28,6 +32,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 @contextmanager
 def launched(options: argparse.Namespace) -> Iterator["Sandbox"]:
     """A ready sandbox, or an exit with the reason. Whatever a command needs to use it is in its `env`."""
+    _require_free(options.ocm_port)
+    if options.rancher and not find_spec("dns"):
+        fail("cannot start: --rancher needs dnspython. Install rosette-sandbox with its extra `rancher`.")
     # moto reads the AWS profile as it is imported, so the caller's has to go first.
     for name in list(filter(is_hidden, os.environ)):
         del os.environ[name]
@@ -46,6 +53,14 @@ def launched(options: argparse.Namespace) -> Iterator["Sandbox"]:
             box.env |= {name.upper(): ",".join(vpc[name]) for name in ("private_subnet_ids", "public_subnet_ids")}
         threading.Thread(target=box.aws.warm_up, daemon=True).start()
         yield box
+
+
+def _require_free(port: int) -> None:
+    try:
+        socket.create_server((LOOPBACK, port)).close()
+    except OSError as error:
+        reason = "is already in use" if error.errno == errno.EADDRINUSE else f"cannot be used: {error.strerror}"
+        fail(f"cannot start: port {port} {reason}. Give another --ocm-port, or none for a free one.")
 
 
 def _port(text: str) -> int:

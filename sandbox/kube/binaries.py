@@ -9,6 +9,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from ..messages import fail, say
+
 DIRECTORY_VARIABLE = "ROSETTE_KUBE_BIN"
 
 _PROGRAMS = ("kube-apiserver", "etcd")
@@ -58,9 +60,10 @@ def _install(prefix: Path) -> None:
         command = [sys.executable, "-c", _RATTLER, str(prefix)]
     else:
         raise UnavailableError(
-            f"installing kube-apiserver and etcd needs micromamba or py-rattler; or set {DIRECTORY_VARIABLE}"
+            "installing kube-apiserver and etcd needs micromamba, or py-rattler, which the extra `kube` of "
+            f"rosette-sandbox brings; or set {DIRECTORY_VARIABLE}"
         )
-    print(f"sandbox: installing kube-apiserver and etcd from conda-forge into {prefix}", file=sys.stderr)
+    say(f"installing kube-apiserver and etcd from conda-forge into {prefix}")
     shutil.rmtree(prefix, ignore_errors=True)
     try:
         result = subprocess.run([*command, *_PACKAGES], capture_output=True, text=True, timeout=900, check=False)
@@ -74,4 +77,4 @@ if __name__ == "__main__":
     try:
         print(directory())
     except UnavailableError as error:
-        sys.exit(f"sandbox: {error}")
+        fail(str(error))

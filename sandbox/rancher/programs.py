@@ -3,10 +3,10 @@
 import functools
 import shutil
 import subprocess
-import sys
 
 from ..kube import binaries
 from ..kube.binaries import UnavailableError
+from ..messages import fail
 
 _PACKAGES = {
     "/usr/sbin/sshd": "openssh-server",
@@ -38,4 +38,4 @@ if __name__ == "__main__":
     try:
         require_all()
     except UnavailableError as error:
-        sys.exit(f"sandbox: {error}")
+        fail(str(error))

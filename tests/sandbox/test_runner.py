@@ -113,6 +113,8 @@ def test_missing_command_is_reported(capsys):
     assert "cannot run no-such-command" in capsys.readouterr().err
 
 
-def test_questions_outside_a_run_are_explained():
-    process = subprocess.run([*SANDBOX, "writes"], env={}, cwd=ROOT, capture_output=True, text=True)
+def test_questions_outside_a_run_are_explained(tmp_path):
+    process = subprocess.run(
+        [*SANDBOX, "writes"], env={"HOME": str(tmp_path)}, cwd=ROOT, capture_output=True, text=True
+    )
     assert (process.returncode, "only inside" in process.stderr) == (1, True)
