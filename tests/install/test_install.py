@@ -3,22 +3,16 @@
 import json
 import re
 import shutil
-import subprocess
 import tarfile
 from pathlib import Path
 
 import pytest
 
 from tests.support.cores import programs
+from tests.support.installing import run
 from tests.support.runner import ROOT, SMALL, ansible_playbook, writes
 
 NOT_SHIPPED = {"benchmarks", "collections", "extensions", "sandbox", "tests", "tools", "ansible.cfg", "Makefile"}
-
-
-def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 class User:
@@ -40,15 +34,6 @@ class User:
         return ansible_playbook(self.box, *arguments, "-i", "hosts.json", env=env, expect=expect, cwd=self.folder)
 
 
-@pytest.fixture(scope="module")
-def tarball(tmp_path_factory):
-    """Built from the checkout as it stands, with its virtual environments and caches."""
-    folder = tmp_path_factory.mktemp("built")
-    run(programs("current") / "ansible-galaxy", "collection", "build", "--output-path", folder, cwd=ROOT)
-    [built] = folder.iterdir()
-    return built
-
-
 @pytest.fixture
 def repository(tmp_path):
     """The tracked files, with their uncommitted edits."""
@@ -67,7 +52,8 @@ def assert_product_only(names):
     tops = {Path(name).parts[0] for name in names}
     assert {"plugins", "roles", "playbooks", "meta", "requirements.txt", "LICENSE", "CHANGELOG.md"} <= tops
     assert tops & NOT_SHIPPED == set()
-    assert [name for name in names if re.search(r"(^|/)(\.|__pycache__)", name)] == []
+    hidden = {name for name in names if re.search(r"(^|/)(\.|__pycache__)[^/]*$", name)}
+    assert hidden == {"examples/project/.github", "examples/project/.gitignore"}
 
 
 def test_the_tarball_holds_only_the_product(tarball):

@@ -12,6 +12,7 @@ from tests.support.runner import ROOT, SMALL, ansible_playbook, site, writes
 from tests.support.world import pools
 
 PAGE = (ROOT / "docs/plan.md").read_text()
+PIPELINE = ROOT / "examples/project/.github/workflows/clusters.yml"
 
 
 def blocks(language):
@@ -26,9 +27,10 @@ def inventory(folder, hosts):
 
 def test_the_pages_commands_apply_a_plan_and_refuse_a_stale_one(box, tmp_path):
     hurry(box)
-    hosts, workflow = blocks("yaml")[0], yaml.safe_load(blocks("yaml")[-1])
+    hosts, workflow = blocks("yaml")[0], yaml.safe_load(PIPELINE.read_text())
     (tmp_path / "hosts.yml").write_text(hosts)
     env = {**box.environment(), "ANSIBLE_COLLECTIONS_PATH": str(ROOT / "collections"), "GITHUB_STEP_SUMMARY": "summary"}
+    env["ANSIBLE_INVENTORY"] = "hosts.yml"
 
     def run(command, expect=0):
         box.log.clear()
@@ -39,7 +41,7 @@ def test_the_pages_commands_apply_a_plan_and_refuse_a_stale_one(box, tmp_path):
         return done.stdout
 
     # The pipeline does the build.
-    for step in (step for job in workflow["jobs"].values() for step in job["steps"] if "run" in step):
+    for step in (step for job in ("plan", "apply") for step in workflow["jobs"][job]["steps"] if "run" in step):
         run(step["run"])
     assert "+ cluster prod" in (tmp_path / "summary").read_text()
     assert checked(tmp_path / "plan.json")["impacts"] == {}
