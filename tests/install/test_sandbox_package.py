@@ -49,7 +49,7 @@ def imported_by(paths):
 def test_the_sandbox_declares_exactly_what_it_imports():
     files, rancher = ({*(ROOT / folder).rglob("*.py")} for folder in ("sandbox", "sandbox/rancher"))
     always = names(PACKAGE["dependencies"])
-    assert imported_by(files - rancher) == always
+    assert imported_by(files - rancher) | {"ansible-core"} == always  # whose programs it runs
     assert imported_by(rancher) - always == names(PACKAGE["optional-dependencies"]["rancher"]) - {PACKAGE["name"]}
 
 
@@ -91,7 +91,8 @@ def team(tarball, wheel, tmp_path):
 def test_the_starter_project_passes_molecule_test_and_runs_only_in_its_sandbox(team):
     project, env = team
     assert run("rosette-sandbox", "--help", cwd=project, env=env).startswith("usage: rosette-sandbox ")
-    run("python", "-c", "; ".join(f"import moto.{name}.urls" for name in SERVICES), cwd=project, env=env)
+    imports = "; ".join(f"import moto.{name}.urls" for name in SERVICES)
+    run("python", "-c", imports, cwd=project, env={"PATH": env["PATH"], "HOME": env["HOME"]})
 
     output = run("molecule", "test", cwd=project, env=env)
     assert "cluster prod" in output
