@@ -18,5 +18,5 @@
       ansible.builtin.assert:
         that:
           - found.clusters | map(attribute='state') | list == ['ready']
-          - rosa_machine_pools | default({}) | list is subset(found.clusters[0].machine_pools | map(attribute='name') | list)
+          - rosa_machine_pools | default({}) | list is subset(found.clusters[0].machine_pools | map(attribute='id') | list)
         quiet: true
