@@ -24,7 +24,7 @@ _NEVER_BLANK = re.compile(
 _CLOSED = {
     **dict.fromkeys(("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE", "BOTO_CONFIG", "OCM_CONFIG"), os.devnull),
     **dict.fromkeys(("AWS_ENDPOINT_URL", "RHCS_URL", "RHCS_TOKEN_URL"), "no sandbox is running"),
-    **environment.proxy_variables("http://"),
+    **environment.proxy_variables("http://sandbox.invalid:not-running"),
     "AWS_EC2_METADATA_DISABLED": "true",
     "ROSETTE_REHEARSAL": os.devnull,  # which the collection takes for a sandbox that has stopped
 }

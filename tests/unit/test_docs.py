@@ -6,7 +6,9 @@ from ansible_collections.rosette.aws.plugins.plugin_utils.variables.schema impor
 from tests.support.runner import ROOT
 from tools.generate.files import generated_files
 
-PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("roles/*/README.md")]
+PAGES = [
+    page for pattern in ("*.md", "docs/*.md", "roles/*/README.md", "examples/*/*.md") for page in ROOT.glob(pattern)
+]
 # Names that start like a variable and are none: facts, a property of ROSA itself, and a Terraform variable.
 OTHER_NAMES = {"rosa_outputs", "rosa_live", "rosa_creator_arn", "rosa_permissions_boundary_arn"}
 
