@@ -44,7 +44,7 @@ class Sandbox:
         self._front = Front(self.log, self.faults, latency_ms)
         self.kube = Fleet(self.ocm, self._front)
         self._with_kube = kube
-        self._with_rancher = rancher
+        self.has_rancher = rancher
         self._ocm_port = ocm_port
         self._running = ExitStack()
 
@@ -56,7 +56,7 @@ class Sandbox:
                 self.env |= start(stack)
             if self._with_kube:
                 self.env |= stack.enter_context(self.kube.running())
-            if self._with_rancher:
+            if self.has_rancher:
                 from .rancher.world import World  # only those who ask for it pay for its imports
 
                 self.rancher = World(self.aws, self._front)
@@ -86,7 +86,7 @@ class Sandbox:
         self.kube.reset()
         self.ocm.reset()
         self.aws.reset()
-        if self._with_rancher:
+        if self.has_rancher:
             self.rancher.reset()
         self.log.clear()
 

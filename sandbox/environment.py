@@ -8,12 +8,12 @@ from pathlib import Path
 CONTROL_URL_VARIABLE = "ROSETTE_SANDBOX_URL"
 
 # Whole families are hidden, since any member may name a credential, a role or an endpoint.
-_HIDDEN_PREFIXES = ("AWS_", "EC2_", "BOTO_", "MOTO_", "OCM_", "RHCS_", "ROSA_TOKEN", "ROSA_CLIENT_", "ROSA_URL")
+HIDDEN_PREFIXES = ("AWS_", "EC2_", "BOTO_", "MOTO_", "OCM_", "RHCS_", "ROSA_TOKEN", "ROSA_CLIENT_", "ROSA_URL")
 _PROXY_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY")
 
 
 def is_hidden(name: str) -> bool:
-    return name.startswith(_HIDDEN_PREFIXES) or name.upper() in (*_PROXY_VARIABLES, "NO_PROXY")
+    return name.startswith(HIDDEN_PREFIXES) or name.upper() in (*_PROXY_VARIABLES, "NO_PROXY")
 
 
 def blank_config_files(directory: Path) -> dict[str, str]:

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .environment import is_hidden
-from .messages import fail
+from .messages import fail, say
+from .rehearsal import request
 from .sample_vpc import create_sample_vpc
 from .server import LOOPBACK
 
@@ -27,6 +28,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--log", type=Path, metavar="FILE", help="write each request as a JSON line, redacted")
     parser.add_argument("--kube", action="store_true", help="give each cluster a real Kubernetes API server")
     parser.add_argument("--rancher", action="store_true", help="add hosts, RKE2, ACME and Rancher, for that playbook")
+    request.add_options(parser)
 
 
 @contextmanager
@@ -35,6 +37,10 @@ def launched(options: argparse.Namespace) -> Iterator["Sandbox"]:
     _require_free(options.ocm_port)
     if options.rancher and not find_spec("dns"):
         fail("cannot start: --rancher needs dnspython. Install rosette-sandbox with its extra `rancher`.")
+    try:
+        inventory = request.request_of(options)
+    except request.InventoryError as error:
+        fail(str(error))
     # moto reads the AWS profile as it is imported, so the caller's has to go first.
     for name in list(filter(is_hidden, os.environ)):
         del os.environ[name]
@@ -51,6 +57,8 @@ def launched(options: argparse.Namespace) -> Iterator["Sandbox"]:
         if options.existing_vpc:
             vpc = create_sample_vpc(box.client("ec2"))
             box.env |= {name.upper(): ",".join(vpc[name]) for name in ("private_subnet_ids", "public_subnet_ids")}
+        if inventory:
+            _rehearse(stack, box, inventory)
         threading.Thread(target=box.aws.warm_up, daemon=True).start()
         yield box
 
@@ -61,6 +69,17 @@ def _require_free(port: int) -> None:
     except OSError as error:
         reason = "is already in use" if error.errno == errno.EADDRINUSE else f"cannot be used: {error.strerror}"
         fail(f"cannot start: port {port} {reason}. Give another --ocm-port, or none for a free one.")
+
+
+def _rehearse(stack: ExitStack, box: "Sandbox", inventory: request.Request) -> None:
+    from .rehearsal.preparation import rehearsing
+
+    try:
+        notes = stack.enter_context(rehearsing(box, inventory))
+    except request.InventoryError as error:
+        fail(str(error))
+    for section in notes.sections():
+        say(section)
 
 
 def _port(text: str) -> int:

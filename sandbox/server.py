@@ -16,6 +16,8 @@ _SOCKET = "sandbox.socket"
 # Injected latency holds a thread, so there must be enough for several hosts' parallel reads.
 _THREADS = 48
 
+own_ports: set[int] = set()  # those that this process serves now
+
 
 class _Gateway(wsgi.Gateway_10):
     def get_environ(self) -> Any:
@@ -44,9 +46,11 @@ def serve(app: WSGIApplication, port: int = 0, threads: int = _THREADS, pem: Pat
     server.prepare()
     thread = threading.Thread(target=server.serve, daemon=True)
     thread.start()
+    own_ports.add(port := int(server.bind_addr[1]))
     try:
-        yield f"{'https' if pem else 'http'}://{LOOPBACK}:{server.bind_addr[1]}"
+        yield f"{'https' if pem else 'http'}://{LOOPBACK}:{port}"
     finally:
+        own_ports.discard(port)
         server.stop()
         thread.join()
 

@@ -16,7 +16,9 @@ from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
 from ..module_utils.aws.library import preload
+from ..module_utils.core import rehearsal
 from ..module_utils.core.documents import Doc, without_url_passwords
+from ..module_utils.core.errors import Failure
 from ..module_utils.core.problems import blocked
 from ..module_utils.options.tables.connection import CLIENTS
 from .ansible_compat import inventory_of
@@ -60,6 +62,10 @@ class ControllerAction(ActionBase):  # type: ignore[misc]
         self._compute_environment_string(wanted)
         before = dict(os.environ)
         os.environ.update({str(name): str(value) for name, value in wanted.items()})
+        if before.get(rehearsal.VARIABLE):
+            os.environ[rehearsal.VARIABLE] = before[rehearsal.VARIABLE]
+            with contextlib.suppress(Failure):  # the first client reports it
+                rehearsal.entered()
         try:
             yield
         finally:

@@ -91,6 +91,16 @@ def open_account(account: str, region: str) -> None:
         ec2_backends[account][region] = _Ec2(region, account)
 
 
+def add_aws_policy(account: str, region: str, name: str) -> bool:
+    """Give an account one more of AWS's own policies. False if there is none of that name."""
+    if (data := json.loads(aws_managed_policies_data).get(name)) is None:
+        return False
+    open_account(account, region)
+    policy = AWSManagedPolicy.from_data(name, account, get_partition(region), data)
+    backend("iam", account, region).managed_policies.setdefault(policy.arn, policy)
+    return True
+
+
 def backend(service: str, account: str, region: str) -> Any:
     return _stores(service)[account][get_partition(region) if service in _GLOBAL_SERVICES else region]
 

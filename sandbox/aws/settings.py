@@ -55,5 +55,7 @@ class Settings:
     allowed_images: str = "disabled"
     default_volume_key: str = "alias/aws/ebs"
     service_control_policies: list[dict[str, Any]] = field(default_factory=list)
+    # Instance types that every zone offers, whatever moto knows of them.
+    instance_types_everywhere: set[str] = field(default_factory=set)
     # What follows "com.amazonaws.<region>." in the names of the endpoint services on offer.
     endpoint_services: set[str] = field(default_factory=lambda: set(_ENDPOINT_SERVICES))

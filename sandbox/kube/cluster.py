@@ -70,9 +70,14 @@ class Cluster:
             if self._store is None:
                 store = Store(self._running.enter_context(ApiServer(self._authority)).admin)
                 openshift.furnish(store)
-                olm.publish(store, self._settings.catalog)
+                olm.publish(store, self._catalog)
                 self._store = store
             return self._store
+
+    @property
+    def _catalog(self) -> olm.Catalog:
+        settings = self._settings
+        return olm.Catalog(settings.catalogs.get(self.name, settings.catalog), settings.further_gitops_versions)
 
     def reconcile(self) -> None:
         """One round of all the stand-ins."""
@@ -83,7 +88,7 @@ class Cluster:
             openshift.finish_namespaces(store)
             if karpenter:
                 openshift.run_karpenter(store)
-            running = olm.reconcile(store, settings.catalog)
+            running = olm.reconcile(store, self._catalog)
             if olm.EFS in running:
                 openshift.run_efs_driver(store)
             if olm.GITOPS in running:
@@ -115,7 +120,8 @@ class Cluster:
         if http.path == "/readyz":
             return Response("ok")
         token = http.headers.get("Authorization", "").removeprefix("Bearer ")
-        known = ("automation", ["cluster-admins"]) if token == self.token else self.oauth.identify(token)
+        is_admin = token in (self.token, *self._settings.admin_tokens)
+        known = ("automation", ["cluster-admins"]) if is_admin else self.oauth.identify(token)
         if token and known is None:
             return status_reply(401, "Unauthorized")
         user, groups = known or ("system:anonymous", [])

@@ -1,5 +1,10 @@
 """Stands in for the Operator Lifecycle Manager and Red Hat's catalog."""
 
+from collections.abc import Collection
+from typing import NamedTuple
+
+from packaging.version import Version
+
 from .admin import Doc
 from .kinds import CSV, INSTALL_PLAN, OPERATOR_GROUP, PACKAGE, SUBSCRIPTION
 from .store import Store, conditions
@@ -15,31 +20,45 @@ _CHANNELS = {
 }
 
 
-def _versions(package: str, channel: str | None) -> list[str]:
-    channels = _CHANNELS.get(package, {})
-    return [f"{package}.v{version}" for version in channels.get(channel or next(iter(channels), ""), [])]
+class Catalog(NamedTuple):
+    name: str
+    further_gitops_versions: Collection[str] = ()
+
+    @property
+    def packages(self) -> dict[str, dict[str, list[str]]]:
+        gitops = dict(_CHANNELS[GITOPS])
+        for version in sorted(self.further_gitops_versions):
+            channel = f"gitops-{version.rpartition('.')[0]}"
+            gitops[channel] = sorted([*gitops.get(channel, ()), version], key=Version, reverse=True)
+        return _CHANNELS | {GITOPS: gitops}
+
+    def versions(self, package: str, channel: str | None) -> list[str]:
+        channels = self.packages.get(package, {})
+        return [f"{package}.v{version}" for version in channels.get(channel or next(iter(channels), ""), [])]
 
 
-def publish(store: Store, catalog: str) -> None:
-    for package, channels in _CHANNELS.items():
-        listed = [{"name": name, "entries": [{"name": csv} for csv in _versions(package, name)]} for name in channels]
-        status = {"catalogSource": catalog, "defaultChannel": next(iter(channels)), "channels": listed}
-        store.add(PACKAGE, package, _MARKETPLACE, {"labels": {"catalog": catalog}}, status=status)
+def publish(store: Store, catalog: Catalog) -> None:
+    for package, channels in catalog.packages.items():
+        listed = [
+            {"name": name, "entries": [{"name": csv} for csv in catalog.versions(package, name)]} for name in channels
+        ]
+        status = {"catalogSource": catalog.name, "defaultChannel": next(iter(channels)), "channels": listed}
+        store.add(PACKAGE, package, _MARKETPLACE, {"labels": {"catalog": catalog.name}}, status=status)
 
 
-def reconcile(store: Store, catalog: str) -> set[str]:
+def reconcile(store: Store, catalog: Catalog) -> set[str]:
     """Returns the packages whose operators run."""
     return {item["spec"]["name"] for item in store.all(SUBSCRIPTION) if _advance(store, item, catalog)}
 
 
-def _advance(store: Store, subscription: Doc, catalog: str) -> bool:
+def _advance(store: Store, subscription: Doc, catalog: Catalog) -> bool:
     spec, namespace = subscription["spec"], subscription["metadata"]["namespace"]
-    offered = _versions(spec["name"], spec.get("channel"))
+    offered = catalog.versions(spec["name"], spec.get("channel"))
     installed = subscription.get("status", {}).get("installedCSV")
     target = offered[0] if installed and offered else spec.get("startingCSV") or next(iter(offered), "")
     # OLM's schema requires a time.
     stamp = {"lastUpdated": subscription["metadata"]["creationTimestamp"]}
-    if target not in offered or (spec["source"], spec["sourceNamespace"]) != (catalog, _MARKETPLACE):
+    if target not in offered or (spec["source"], spec["sourceNamespace"]) != (catalog.name, _MARKETPLACE):
         message = f"constraints not satisfiable: no operators found in package {spec['name']} in {spec['source']}"
         store.set_status(
             SUBSCRIPTION, subscription, conditions=conditions("ResolutionFailed", message=message), **stamp

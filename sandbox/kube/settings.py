@@ -29,3 +29,8 @@ class Settings:
     revisions_with_new_kinds: set[str] = field(default_factory=set)
     # Git host to the number of comparisons that still fail after Argo CD has been given its key or authority.
     unknown_hosts: dict[str, int] = field(default_factory=dict)
+    # By cluster name, in place of `catalog`.
+    catalogs: dict[str, str] = field(default_factory=dict)
+    further_gitops_versions: set[str] = field(default_factory=set)
+    # Tokens that are a cluster-admin's in every cluster.
+    admin_tokens: set[str] = field(default_factory=set)

@@ -143,13 +143,13 @@ class Account:
             require(trusted, f"Failed to assume role '{arn}': it does not trust '{subject}'")
 
     @property
-    def _log_distributor(self) -> str:
+    def _log_distributors(self) -> list[str]:
         # Red Hat publishes no GovCloud principal.
-        return LOG_DISTRIBUTOR if self.partition == "aws" else "*"
+        return [LOG_DISTRIBUTOR if self.partition == "aws" else "*", *self.settings.further_log_principals]
 
     def check_log_role(self, arn: str) -> None:
         require(":role/CustomerLogDistribution" in arn, f"The name of '{arn}' must start with CustomerLogDistribution")
-        self._trust(arn, "AWS", self._log_distributor)
+        self._trust(arn, "AWS", *self._log_distributors)
 
     def check_log_bucket(self, name: str) -> None:
         failure = f"Failed to reach bucket '{name}'"
@@ -157,7 +157,7 @@ class Account:
         require(location, f"{failure}: it does not exist")
         require((location["LocationConstraint"] or "us-east-1") == self.region, f"{failure}: it is in another region")
         policy = json.loads(self.read("s3", "get_bucket_policy", Bucket=name).get("Policy", "{}"))
-        writable = _grants(policy, "s3:PutObject", "AWS", self._log_distributor)
+        writable = any(_grants(policy, "s3:PutObject", "AWS", name) for name in self._log_distributors)
         require(writable, f"{failure}: its policy does not let Red Hat write")
 
     def check_key(self, arn: str) -> None:

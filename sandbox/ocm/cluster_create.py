@@ -84,7 +84,7 @@ def _check_organization(world: World, doc: Doc) -> None:
 
 
 def _check_topology(doc: Doc) -> None:
-    region = find(offerings.REGIONS, doc["region"]["id"], "Region", 400)
+    region = find(offerings.regions(), doc["region"]["id"], "Region", 400)
     aws, private_api = doc["aws"], doc["api"]["listening"] == "internal"
     require(private_api or not aws["private_link"], "A PrivateLink cluster needs an internal API")
     require(doc["etcd_encryption"] or not doc["fips"], "FIPS needs 'etcd_encryption'")

@@ -74,7 +74,7 @@ CLUSTER = Shape(
         "managed": (True,),
         "billing_model": ("standard", "marketplace-aws"),
         "ccs": {"enabled": (True,), "disable_scp_checks": bool},
-        "version": {"id": str, "channel_group": ("stable", "eus", "fast", "candidate")},
+        "version": {"id": str, "channel_group": ("stable", "eus", "fast", "candidate", "nightly")},
         "channel": str,
         "properties!": MapOf(str),
         "api": {"listening": LISTENING},

@@ -7,7 +7,7 @@ from .cloud import tags_of
 from .cluster_fields import CLASSIC_ONLY, HOSTED_ONLY
 from .documents import Doc, dig
 from .errors import require
-from .offerings import REGISTRY_ALLOWLIST
+from .offerings import allowlists
 from .shapes import check_certificates
 from .state import Cluster
 
@@ -20,8 +20,11 @@ def check_role_versions(cluster: Cluster, version: str) -> None:
     """The permissions of Classic account roles belong to a minor version, which a tag records."""
     needed = versions.minor(version)
     for arn in account_role_arns(cluster.doc["aws"]["sts"]):
-        tag = re.match(r"4\.(\d+)", tags_of(cluster.account.role(arn)).get("rosa_openshift_version", ""))
-        require(tag and int(tag[1]) >= needed, f"Role '{arn}' is not compatible with version 4.{needed}: upgrade it")
+        tag = re.match(r"\d+\.\d+", tags_of(cluster.account.role(arn)).get("rosa_openshift_version", ""))
+        require(
+            tag and versions.minor(tag[0]) >= needed,
+            f"Role '{arn}' is not compatible with version {versions.line(version)}: upgrade it",
+        )
 
 
 def _check_proxy(cluster: Cluster, proxy: Doc) -> None:
@@ -40,7 +43,7 @@ def _check_registries(config: Doc) -> None:
     domains = [registry["domain_name"] for registry in config.get("allowed_registries_for_import", [])]
     require(len(set(domains)) == len(domains), "Attribute 'allowed_registries_for_import' has a duplicate domain")
     allowlist = dig(config, "platform_allowlist.id")
-    require(allowlist in (None, "", REGISTRY_ALLOWLIST["id"]), f"Registry allowlist '{allowlist}' not found")
+    require(allowlist in (None, "", *allowlists()), f"Registry allowlist '{allowlist}' not found")
     for host, pem in config.get("additional_trusted_ca", {}).items():
         check_certificates(pem, f"additional_trusted_ca.{host}")
 

@@ -85,7 +85,8 @@ def view(cluster: Cluster) -> Doc:
     if shown["properties"].get("zero_egress") == "true":
         _add_zero_egress(shown)
     if "registry_config" in shown:
-        shown["registry_config"]["platform_allowlist"] = {"id": REGISTRY_ALLOWLIST["id"]}
+        allowlist = dig(shown, "registry_config.platform_allowlist.id") or REGISTRY_ALLOWLIST["id"]
+        shown["registry_config"]["platform_allowlist"] = {"id": allowlist}
     if dig(shown, "auto_node.mode"):
         shown["auto_node"]["status"] = {"message": "", "node_count": 0}
     _redact(shown)

@@ -22,7 +22,12 @@ def new_domain(*, hosted: bool) -> str:
 def reserve_domain() -> Created:
     architecture = body(_DOMAIN).get("cluster_arch", "classic")
     name = new_domain(hosted=architecture == "hcp")
-    world().dns_domains[name] = {
+    world().dns_domains[name] = reserved(name, architecture)
+    return world().dns_domains[name], 201
+
+
+def reserved(name: str, architecture: str) -> Doc:
+    return {
         "kind": "DNSDomain",
         "id": name,
         "href": f"{CLUSTERS_API}/dns_domains/{name}",
@@ -31,7 +36,6 @@ def reserve_domain() -> Created:
         "organization": {"id": ORGANIZATION_ID},
         "reserved_at_timestamp": timestamp(),
     }
-    return world().dns_domains[name], 201
 
 
 @routes.get("")

@@ -26,8 +26,10 @@ _REGION_NAMES = """
     eu-south-2 eu-west-1 eu-west-2 eu-west-3 me-central-1 me-south-1 sa-east-1 us-east-1 us-east-2 us-west-1
     us-west-2 us-gov-east-1 us-gov-west-1
 """
-REGIONS: dict[str, Doc] = {
-    name: {
+
+
+def _region(name: str) -> Doc:
+    return {
         "kind": "CloudRegion",
         "id": name,
         "enabled": True,
@@ -36,8 +38,9 @@ REGIONS: dict[str, Doc] = {
         "supports_hypershift": name != "us-west-1",
         "supports_multi_az": name != "us-west-1",
     }
-    for name in _REGION_NAMES.split()
-}
+
+
+REGIONS = {name: _region(name) for name in _REGION_NAMES.split()}
 
 _CPUS = {"xlarge": 4, "2xlarge": 8, "4xlarge": 16, "8xlarge": 32, "12xlarge": 48, "16xlarge": 64, "metal": 96}
 # Category, GiB per CPU, families.
@@ -49,18 +52,24 @@ _FAMILIES = (
     ("accelerated_computing", 4, "g4dn g5 g6"),
     ("burstable", 4, "t3 t3a"),
 )
-MACHINE_TYPES: dict[str, Doc] = {
-    f"{family}.{size}": {
+
+
+def describe_machine(name: str, category: str, cpus: int, gib: int, *, arm: bool) -> Doc:
+    return {
         "kind": "MachineType",
-        "id": f"{family}.{size}",
-        "name": f"{family}.{size} - {category.replace('_', ' ')}",
+        "id": name,
+        "name": f"{name} - {category.replace('_', ' ')}",
         "category": category,
-        "architecture": "arm64" if family.endswith("g") else "amd64",
+        "architecture": "arm64" if arm else "amd64",
         "cpu": {"value": cpus, "unit": "vCPU"},
-        "memory": {"value": cpus * gib_per_cpu * 2**30, "unit": "B"},
+        "memory": {"value": gib * 2**30, "unit": "B"},
         "cloud_provider": {"id": "aws"},
-        "ccs_only": family != "m5",
+        "ccs_only": not name.startswith("m5."),
     }
+
+
+MACHINE_TYPES = {
+    f"{family}.{size}": describe_machine(f"{family}.{size}", category, cpus, cpus * gib_per_cpu, arm=family[-1] == "g")
     for category, gib_per_cpu, families in _FAMILIES
     for family in families.split()
     for size, cpus in _CPUS.items()
@@ -73,13 +82,26 @@ _AWS = Shape(_CREDENTIALS)
 _INQUIRY = Shape({"aws!": _CREDENTIALS, "region": {"id!": str}, "availability_zones": [str], "version": {"id": str}})
 
 
+def regions() -> dict[str, Doc]:
+    return REGIONS | {name: _region(name) for name in world().settings.further_regions}
+
+
+def allowlists() -> dict[str, Doc]:
+    names = (str(REGISTRY_ALLOWLIST["id"]), *world().settings.further_allowlists)
+    return {name: {**REGISTRY_ALLOWLIST, "id": name} for name in names}
+
+
+def _machine_types() -> dict[str, Doc]:
+    return MACHINE_TYPES | world().settings.further_machine_types
+
+
 def machine_type(name: str) -> Doc:
-    return find(MACHINE_TYPES, name, "Supported machine type", 400)
+    return find(_machine_types(), name, "Supported machine type", 400)
 
 
 def account_for_role(arn: str, region: str = "") -> Account:
     home = "us-gov-west-1" if arn.startswith("arn:aws-us-gov:") else "us-east-1"
-    return world().account(account_of(arn), find(REGIONS, region or home, "Region", 400)["id"])
+    return world().account(account_of(arn), find(regions(), region or home, "Region", 400)["id"])
 
 
 def _assume(aws: Doc, region: str = "") -> Account:
@@ -90,17 +112,17 @@ def _assume(aws: Doc, region: str = "") -> Account:
 
 def _regions_of(account: Account) -> Doc:
     govcloud = account.partition == "aws-us-gov"
-    return listing("CloudRegion", (region for region in REGIONS.values() if region["govcloud"] == govcloud))
+    return listing("CloudRegion", (region for region in regions().values() if region["govcloud"] == govcloud))
 
 
 @routes.get("/cloud_providers/aws/regions")
 def list_regions() -> Doc:
-    return listing("CloudRegion", REGIONS.values())
+    return listing("CloudRegion", regions().values())
 
 
 @routes.get("/cloud_providers/aws/regions/<name>")
 def get_region(name: str) -> Doc:
-    return find(REGIONS, name, "Region")
+    return find(regions(), name, "Region")
 
 
 @routes.post("/cloud_providers/aws/available_regions")
@@ -115,7 +137,7 @@ def inquire_regions() -> Doc:
 
 @routes.get("/machine_types")
 def list_machine_types() -> Doc:
-    return listing("MachineType", MACHINE_TYPES.values(), _MACHINE_FIELDS)
+    return listing("MachineType", _machine_types().values(), _MACHINE_FIELDS)
 
 
 @routes.post("/aws_inquiries/machine_types")
@@ -123,7 +145,8 @@ def inquire_machine_types() -> Doc:
     inquiry = body(_INQUIRY)
     require(dig(inquiry, "region.id"), "Attribute 'region.id' is required")
     account = _assume(inquiry["aws"], inquiry["region"]["id"])
-    offered = set(MACHINE_TYPES)
+    known = _machine_types()
+    offered = set(known)
     for location in inquiry.get("availability_zones") or [account.region]:
         reply = account.read(
             "ec2",
@@ -132,7 +155,7 @@ def inquire_machine_types() -> Doc:
             Filters=[{"Name": "location", "Values": [location]}],
         )
         offered &= {offering["InstanceType"] for offering in reply.get("InstanceTypeOfferings", [])}
-    return listing("MachineType", (MACHINE_TYPES[name] for name in offered), _MACHINE_FIELDS)
+    return listing("MachineType", (known[name] for name in offered), _MACHINE_FIELDS)
 
 
 @routes.get("/flavours/osd-4")
@@ -143,9 +166,9 @@ def default_flavour() -> Doc:
 
 @routes.get("/registry_allowlists/<identifier>")
 def get_allowlist(identifier: str) -> Doc:
-    return find({str(REGISTRY_ALLOWLIST["id"]): REGISTRY_ALLOWLIST}, identifier, "Allowlist")
+    return find(allowlists(), identifier, "Allowlist")
 
 
 @routes.get("/registry_allowlists")
 def list_allowlists() -> Doc:
-    return listing("RegistryAllowlist", [REGISTRY_ALLOWLIST])
+    return listing("RegistryAllowlist", allowlists().values())

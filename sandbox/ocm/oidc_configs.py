@@ -38,7 +38,12 @@ def create_config() -> Created:
         require(config.keys().isdisjoint(_UNMANAGED), f"A managed OIDC config takes none of {', '.join(_UNMANAGED)}")
     else:
         _check_unmanaged(config)
-    world().oidc_configs[config_id] = {
+    world().oidc_configs[config_id] = registered(config_id, config)
+    return world().oidc_configs[config_id], 201
+
+
+def registered(config_id: str, config: Doc) -> Doc:
+    return {
         "id": config_id,
         "href": f"{CLUSTERS_API}/oidc_configs/{config_id}",
         "issuer_url": f"{MANAGED_ISSUER}/{config_id}",
@@ -47,7 +52,6 @@ def create_config() -> Created:
         "creation_timestamp": timestamp(),
         **config,
     }
-    return world().oidc_configs[config_id], 201
 
 
 @routes.get("/oidc_configs")

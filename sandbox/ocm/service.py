@@ -110,6 +110,12 @@ class Ocm:
                 "labels": sorted(f"{key}={value}" for owned in world.labels.values() for key, value in owned.items()),
             }
 
+    @contextmanager
+    def editing(self) -> Iterator[World]:
+        """The state, for set-up that the API cannot do, such as choosing an id."""
+        with self._current() as world:
+            yield world
+
     def check_password(self, cluster_id: str, user: str, password: str) -> bool:
         with self._current() as world:
             cluster = world.clusters.get(cluster_id)

@@ -1,6 +1,7 @@
 """The knobs of the simulator."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(slots=True)
@@ -41,6 +42,12 @@ class Settings:
     selected_by_gates: set[str] = field(default_factory=set)
 
     billing_accounts: list[str] = field(default_factory=lambda: ["123456789012", "210987654321"])
+    # What is on offer beside the simulator's own lists. A release is a channel group and a version.
+    further_releases: frozenset[tuple[str, str]] = frozenset()
+    further_machine_types: dict[str, dict[str, Any]] = field(default_factory=dict)
+    further_regions: set[str] = field(default_factory=set)
+    further_allowlists: set[str] = field(default_factory=set)
+    further_log_principals: set[str] = field(default_factory=set)
     # What Red Hat has given the organization.
     capabilities: list[str] = field(default_factory=lambda: ["capability.organization.hibernate_cluster"])
     autonode_floor: str = "4.22"

@@ -95,6 +95,10 @@ _ACCOUNT_ROLES = {
 }
 
 
+def hosted_account_policy(role_type: str) -> str:
+    return _ACCOUNT_ROLES[role_type][1]
+
+
 def operators(*, hosted: bool) -> list[Operator]:
     return [operator for operator in _OPERATORS if (operator.hosted_policy if hosted else operator.classic_actions)]
 

@@ -3,7 +3,7 @@
 from functools import cache
 
 from flask import Blueprint
-from packaging.version import Version
+from packaging.version import InvalidVersion, Version
 
 from .documents import CLUSTERS_API, Doc, without
 from .errors import find, require
@@ -48,31 +48,71 @@ GATES: dict[str, Doc] = {
     )
 }
 
-parsed = cache(Version)
+Further = frozenset[tuple[str, str]]
+
+
+@cache
+def parsed(raw: str) -> Version:
+    """A build that Python's scheme cannot spell, such as a nightly, comes before its release."""
+    try:
+        return Version(raw)
+    except InvalidVersion:
+        return Version(f"{raw.partition('-')[0]}.dev0")
+
+
+def line(version: str) -> str:
+    """The X.Y of a version `X.Y.Z` or of a channel `group-X.Y`."""
+    major, y = version.split(".")[:2]
+    return f"{major.rpartition('-')[2]}.{y}"
 
 
 def minor(version: str) -> int:
-    """The Y of a version `4.Y.Z` or of a channel `group-4.Y`."""
-    return int(version.split(".")[1])
+    """The Y of a version or channel of 4.Y. Those of 5 count on from the last that the simulator lists."""
+    major, y = map(int, line(version).split("."))
+    return y if major == 4 else max(_LAST_STABLE_PATCH) + 1 + y
 
 
 def version_id(raw: str, group: str) -> str:
     return f"openshift-v{raw}" if group == "stable" else f"openshift-v{raw}-{group}"
 
 
-def _channels_in(group: str, raw: str) -> list[str]:
-    first = minor(raw)
-    minors = [y for y in range(first, first + 3) if y % 2 == 0] if group == "eus" else [first, first + 1]
-    return [f"{group}-4.{y}" for y in minors if y in _LAST_STABLE_PATCH and raw in RELEASES.get(group, ())]
+def _further() -> Further:
+    return world().settings.further_releases
 
 
 @cache
+def releases(further: Further) -> dict[str, list[str]]:
+    """The versions of each channel group."""
+    found = {group: list(listed) for group, listed in RELEASES.items()}
+    for group, raw in sorted(further):
+        found.setdefault(group, []).append(raw)
+    return found
+
+
+@cache
+def _lines(further: Further, group: str) -> list[str]:
+    return sorted({line(raw) for raw in releases(further).get(group, ())}, key=parsed)
+
+
+def _channels_in(further: Further, group: str, raw: str) -> list[str]:
+    if raw not in releases(further).get(group, ()):
+        return []
+    first = minor(raw)
+    minors = [y for y in range(first, first + 3) if y % 2 == 0] if group == "eus" else [first, first + 1]
+    return [f"{group}-{name}" for name in _lines(further, group) if minor(name) in minors]
+
+
+@cache
+def _channels(further: Further, raw: str) -> list[str]:
+    return [channel for group in releases(further) for channel in _channels_in(further, group, raw)]
+
+
 def channels(raw: str) -> list[str]:
-    return [channel for group in RELEASES for channel in _channels_in(group, raw)]
+    return _channels(_further(), raw)
 
 
 def default_channel(raw: str, group: str) -> str:
-    offered = _channels_in(group, raw)
+    offered = _channels_in(_further(), group, raw)
     require(offered, f"Version '{raw}' is not available in channel group '{group}'")
     return offered[0]
 
@@ -82,12 +122,16 @@ def check_channel(raw: str, channel: str) -> None:
     require(channel in offered, f"Channel '{channel}' is not one of those of version '{raw}': {', '.join(offered)}")
 
 
-@cache
 def upgrades(raw: str, channel: str) -> list[str]:
+    return _upgrades(_further(), raw, channel)
+
+
+@cache
+def _upgrades(further: Further, raw: str, channel: str) -> list[str]:
     """In text order, because OCM does not sort them by version."""
     reach = min(minor(channel), minor(raw) + 1)
-    releases = RELEASES[channel.partition("-")[0]]
-    return sorted(other for other in releases if minor(other) <= reach and parsed(other) > parsed(raw))
+    listed = releases(further)[channel.partition("-")[0]]
+    return sorted(other for other in listed if minor(other) <= reach and parsed(other) > parsed(raw))
 
 
 def describe(raw: str, group: str, available_upgrades: list[str]) -> Doc:
@@ -104,16 +148,21 @@ def describe(raw: str, group: str, available_upgrades: list[str]) -> Doc:
     }
 
 
-@cache
 def catalogue() -> dict[str, Doc]:
+    return _catalogue(_further())
+
+
+@cache
+def _catalogue(further: Further) -> dict[str, Doc]:
     return {
         version_id(raw, group): {
-            **describe(raw, group, upgrades(raw, _channels_in(group, raw)[-1])),
+            **describe(raw, group, _upgrades(further, raw, offered[-1])),
             **dict.fromkeys(("enabled", "rosa_enabled", "hosted_control_plane_enabled"), True),
             **dict.fromkeys(("default", "hosted_control_plane_default"), (raw, group) == (DEFAULT_VERSION, "stable")),
         }
-        for group, releases in RELEASES.items()
-        for raw in releases
+        for group, listed in releases(further).items()
+        for raw in listed
+        if (offered := _channels_in(further, group, raw))
     }
 
 

@@ -1,5 +1,6 @@
 """What examples/rancher expects an account to have already: a zone, a key pair and the images."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from moto.ec2.models.amis import Ami
@@ -25,14 +26,38 @@ _IMAGES = {
     "ubuntu-minimal/images/hvm-ssd/ubuntu-jammy-22.04-amd64-minimal-20260115-a7": _MARKETPLACE,
     "ubuntu-minimal/images/hvm-ssd-gp3/ubuntu-noble-24.04-amd64-minimal-20260115-prod-a8": _MARKETPLACE,
 }
+# What the name of each system's image holds.
+SYSTEMS = {
+    "sle-micro-55": "micro-5-5",
+    "sle-micro-60": "micro-6-0",
+    "sle-micro-61": "micro-6-1",
+    "sles-15": "sles-15",
+    "sles-16": "sles-16",
+    "suse-multi-linux-manager-server-5": "multi-linux",
+    "rhel-9": "RHEL-9",
+    "rocky-9": "Rocky-9",
+    "cis-rhel-8": "Linux 8 Benchmark",
+    "cis-rhel-9": "Linux 9 Benchmark",
+    "ubuntu-22": "22.04",
+    "ubuntu-24": "24.04",
+}
 _ROCKY_PRODUCT = "c0tjzp9xnxvr0ah4f0yletr6b"
 
 
 def furnish(aws: Aws, public_key: str) -> None:
     aws.client("route53").create_hosted_zone(Name=ZONE, CallerReference="sandbox")
     aws.client("ec2", REGION).import_key_pair(KeyName=KEY_PAIR, PublicKeyMaterial=public_key.encode())
-    ec2 = backends.backend("ec2", DEFAULT_ACCOUNT, REGION)
-    for number, (name, owner) in enumerate(_IMAGES.items(), start=1):
+    add_images(DEFAULT_ACCOUNT, REGION)
+
+
+def add_images(account: str, region: str, named: Mapping[str, str] | None = None) -> None:
+    """One image of each system. `named` gives further ids, each with its system."""
+    ec2 = backends.backend("ec2", account, region)
+    images = {f"ami-{number:017x}": name for number, name in enumerate(_IMAGES, start=1)}
+    for image_id, system in (named or {}).items():
+        images[image_id] = next(name for name in _IMAGES if SYSTEMS[system] in name)
+    for image_id, name in images.items():
+        owner, number = _IMAGES[name], list(_IMAGES).index(name) + 1
         code = _ROCKY_PRODUCT if name.startswith("Rocky") else f"product{number}"
         details: dict[str, Any] = {
             "name": name,
@@ -45,5 +70,5 @@ def furnish(aws: Aws, public_key: str) -> None:
             "root_device_name": "/dev/sda1",
             "product_codes": {code} if owner == _MARKETPLACE else set(),
         }
-        image = Ami(ec2, f"ami-{number:017x}", **details)
+        image = Ami(ec2, image_id, **details)
         ec2.amis[image.id] = image

@@ -55,7 +55,7 @@ class World:
         self.public_authority = Authority()
         self._aws, self._front = aws, front
         self._lock = threading.RLock()
-        self._private_key, self._public_key = jail.new_ssh_key()
+        self._private_key, self.public_key = jail.new_ssh_key()
         self._off: set[str] = set()
         self._has_ingress = self._unsettled = False
 
@@ -90,7 +90,7 @@ class World:
             self._close_hosts()
             self.releases.missing, self.releases.tampered, self.caller = set(), False, None
             self._new_cluster()
-            account.furnish(self._aws, self._public_key)
+            account.furnish(self._aws, self.public_key)
 
     def host_at(self, address: str) -> Host | None:
         """The host that SSH reaches there. It boots when it is first called on."""
@@ -100,7 +100,7 @@ class World:
                 return None
             if instance.id not in self.hosts:
                 image = routes.image_name(instance)
-                self.hosts[instance.id] = Host(self._folder, instance, image, self._public_key, self.cluster)
+                self.hosts[instance.id] = Host(self._folder, instance, image, self.public_key, self.cluster)
             return self.hosts[instance.id]
 
     def follow_ec2(self) -> None:
@@ -146,6 +146,7 @@ class World:
         key.chmod(0o600)
         dial = f'"{sys.executable}" -IS "{Path(__file__).with_name("dial.py")}" {port} %h'
         settings = f'ProxyCommand {dial}\nProxyUseFdpass yes\nIdentityFile "{key}"\nIdentityAgent none\n'
+        self.ssh_settings = settings.splitlines()
         (config := self._folder / "ssh_config").write_text(settings)
         return {
             "ANSIBLE_SSH_ARGS": f'-F "{config}" -o ControlMaster=auto -o ControlPersist=60s',

@@ -29,7 +29,7 @@ class Cluster(Kube):
     def request(self, method, *arguments, **options):
         if method == "GET":
             self.idle_rounds -= 1
-            if self.idle_rounds < 0 and olm.GITOPS in olm.reconcile(self.store, CATALOG):
+            if self.idle_rounds < 0 and olm.GITOPS in olm.reconcile(self.store, olm.Catalog(CATALOG)):
                 argo.reconcile(self.store, self.knobs)
         return super().request(method, *arguments, **options)
 
@@ -57,7 +57,7 @@ def installed():
         patch.setenv("no_proxy", "127.0.0.1")
         patch.setenv("ROSETTE_POLL_SECONDS", "0.001")
         openshift.furnish(store := Store(server.admin))
-        olm.publish(store, CATALOG)
+        olm.publish(store, olm.Catalog(CATALOG))
         argocd.install((cluster := Cluster(server, store)).applier(), CATALOG, CSV.format("1.17.2"))
         yield cluster
 

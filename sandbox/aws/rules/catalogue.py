@@ -32,8 +32,11 @@ def zones_need_no_opt_in(call: Call) -> None:
 @rule("ec2", "DescribeInstanceTypeOfferings")
 def offerings(call: Call) -> dict[str, Any] | None:
     kind = call.params.get("LocationType", "region")
-    if INSTANCE_TYPE_OFFERINGS[kind].get(call.region):
+    is_known, everywhere = INSTANCE_TYPE_OFFERINGS[kind].get(call.region), call.state.settings.instance_types_everywhere
+    if is_known and not everywhere:
         return None
+    listed = call.result()["InstanceTypeOfferings"] if is_known else []
+    modelled = [] if is_known else [item["InstanceType"] for item in INSTANCE_TYPE_OFFERINGS["region"][_MODEL_REGION]]
     zones = call.ec2.describe_availability_zones()
     locations = {
         "region": [call.region],
@@ -41,12 +44,12 @@ def offerings(call: Call) -> dict[str, Any] | None:
         "availability-zone-id": [zone.zone_id for zone in zones],
     }
     found = [
-        {"InstanceType": offering["InstanceType"], "LocationType": kind, "Location": location}
-        for offering in INSTANCE_TYPE_OFFERINGS["region"][_MODEL_REGION]
+        {"InstanceType": name, "LocationType": kind, "Location": location}
+        for name in dict.fromkeys([*modelled, *sorted(everywhere)])
         for location in locations[kind]
-        if _matches(call, {"instance-type": offering["InstanceType"], "location": location})
+        if _matches(call, {"instance-type": name, "location": location})
     ]
-    return {"InstanceTypeOfferings": found}
+    return {"InstanceTypeOfferings": [*(item for item in listed if item["InstanceType"] not in everywhere), *found]}
 
 
 @rule("ec2", "DescribeVpcEndpointServices")
@@ -59,7 +62,7 @@ def endpoint_services(call: Call) -> dict[str, Any]:
     details = [
         {"ServiceName": name, "ServiceType": [{"ServiceType": kind}], "AvailabilityZones": zones, "Owner": "amazon"}
         for name in names
-        for kind in (("Gateway", "Interface") if name.endswith(".s3") else ("Interface",))
+        for kind in (("Gateway", "Interface") if name.endswith((".s3", ".dynamodb")) else ("Interface",))
         if _matches(call, {"service-name": name, "service-type": kind, "owner": "amazon"})
     ]
     return {"ServiceDetails": details, "ServiceNames": sorted({str(detail["ServiceName"]) for detail in details})}

@@ -22,7 +22,7 @@ def create(call: Call) -> dict[str, Any]:
     from_aws = not service.startswith(_PRIVATE_LINK_SERVICE)
     if from_aws and service not in endpoint_service_names(call):
         raise Refused("InvalidServiceName", f"The Vpc Endpoint Service '{service}' does not exist")
-    if kind == "Gateway" and not service.endswith(".s3"):
+    if kind == "Gateway" and not service.endswith((".s3", ".dynamodb")):
         raise Refused("InvalidParameter", "Endpoint type (Gateway) does not match available service types.")
     private_dns = params.get("PrivateDnsEnabled", kind == "Interface" and from_aws)
     if private_dns:
