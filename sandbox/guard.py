@@ -1,7 +1,6 @@
 """The proxy that refuses every address but the sandbox's own, so that a rehearsal cannot reach a real account."""
 
 import logging
-import select
 import socket
 import threading
 from collections.abc import Iterator
@@ -10,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import urlsplit
 
-from .server import LOOPBACK, own_ports
+from .server import LOOPBACK, own_ports, readable
 
 _logger = logging.getLogger(__name__)
 
@@ -57,7 +56,7 @@ class Refusal(BaseHTTPRequestHandler):
                 lines = [f"{self.command} {target} HTTP/1.1", *headers, "Connection: close", "", ""]
                 server.sendall("\r\n".join(lines).encode("latin-1"))
             peers = {server: self.connection, self.connection: server}
-            while data := (ready := select.select(list(peers), [], [])[0][0]).recv(65536):
+            while data := (ready := readable(*peers)[0]).recv(65536):
                 peers[ready].sendall(data)
 
     def log_message(self, format: str, *args: Any) -> None:

@@ -1,5 +1,6 @@
 """A threaded WSGI server on a loopback port, with keep-alive and a way to drop a connection."""
 
+import selectors
 import socket
 import threading
 from collections.abc import Iterator
@@ -59,3 +60,11 @@ def drop_connection(environ: WSGIEnvironment) -> None:
     """Hang up on the client of this request, so that whatever is answered never arrives."""
     with suppress(OSError):  # The client may have gone first.
         environ[_SOCKET].shutdown(socket.SHUT_RDWR)
+
+
+def readable(*sockets: socket.socket) -> list[socket.socket]:
+    """Wait until some of the sockets have data. `select.select` would fail in a process with over 1,024 open files."""
+    with selectors.DefaultSelector() as selector:
+        for item in sockets:
+            selector.register(item, selectors.EVENT_READ, item)
+        return [key.data for key, _events in selector.select()]

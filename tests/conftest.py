@@ -1,6 +1,7 @@
 import functools
 import gc
 import os
+import resource
 from pathlib import Path
 
 import pytest
@@ -27,6 +28,9 @@ def pytest_terminal_summary(terminalreporter):
 
 # The AWS models of boto3 and moto are millions of objects, which the default setting walks over and over.
 gc.set_threshold(100_000, 50, 100)
+# So the connections of earlier tests' clients stay open for longer than the usual limit allows.
+_MOST_FILES = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+resource.setrlimit(resource.RLIMIT_NOFILE, (16384 if _MOST_FILES < 0 else min(_MOST_FILES, 16384), _MOST_FILES))
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,5 @@
 """The two ways out of a sandboxed command: an HTTPS proxy and ssh's ProxyCommand. Both end on loopback."""
 
-import select
 import socket
 import socketserver
 import ssl
@@ -11,7 +10,7 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from ..guard import Refusal
-from ..server import LOOPBACK
+from ..server import LOOPBACK, readable
 
 
 class Route(NamedTuple):
@@ -97,7 +96,7 @@ def _relay(first: socket.socket, second: socket.socket, renamed: tuple[bytes, by
     other = {first: second, second: first}
     second.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     while True:
-        for source in select.select(list(other), [], [])[0]:
+        for source in readable(*other):
             # A TLS record may hold no data, so a read must not wait for some.
             source.setblocking(False)
             try:

@@ -292,6 +292,8 @@ def test_both_playbooks_write_one_folder_that_site_takes_as_it_is(box, tmp_path)
     (folder / "host_vars").mkdir()
     secrets = {"vault_rosa_admin_password": PASSWORD, "vault_rosa_https_proxy": "http://proxy.example.com:3128"}
     (folder / "host_vars/shop.yml").write_text(json.dumps(secrets))
+    assert "owner: Zoë" in converted  # which HCP takes in no tag
+    (folder / "shop.yml").write_text(converted.replace("Zoë", "Zoe"))
     plan = ansible_playbook(box, "rosette.aws.site", "-i", folder, "--check", "--diff")
     assert re.search(r"^hosted +: ok=\d+ +changed=0 ", plan, re.MULTILINE)
     assert "+ cluster shop" in plan

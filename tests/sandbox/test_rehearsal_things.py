@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from ansible_collections.rosette.aws.plugins.plugin_utils.variables.roles import ENTRY_POINTS
 from sandbox.rehearsal.hosts import PRESENCE, READ
 from tests.support import world
 from tests.support.rehearsal import rehearsed

@@ -2,7 +2,6 @@
 
 import base64
 import os
-import selectors
 import socket
 import threading
 from contextlib import contextmanager, suppress
@@ -11,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from sandbox.kube import binaries
+from sandbox.server import readable
 from tests.support.runner import SMALL
 
 REPOSITORY = "https://git.example.com/platform/clusters.git"
@@ -64,11 +64,8 @@ def tunnel(login):
                 self.send_response(200)
                 self.end_headers()
                 other = {server: self.connection, self.connection: server}
-                with selectors.DefaultSelector() as selector:
-                    for end in other:
-                        selector.register(end, selectors.EVENT_READ)
-                    while data := (ready := selector.select()[0][0].fileobj).recv(65536):
-                        other[ready].sendall(data)
+                while data := (ready := readable(*other)[0]).recv(65536):
+                    other[ready].sendall(data)
 
         def log_message(self, *arguments):
             pass

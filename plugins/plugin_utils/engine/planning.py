@@ -64,7 +64,7 @@ class Plan:
         self.permit = Permit()
         self.account: str | None = None  # in AWS, once a plan has logged in
         self.has_build_mark = False
-        self._is_unfinished: Callable[[], bool] = bool  # asked only when needed, since it is slow
+        self._is_unfinished: Callable[[], bool] = lambda: False  # asked only when needed, since it is slow
         self._tasks: dict[str, Task] = {}
 
     @property
