@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 CONTROL_URL_VARIABLE = "ROSETTE_SANDBOX_URL"
+REHEARSAL_VARIABLE = "ROSETTE_REHEARSAL"
 
 # Whole families are hidden, since any member may name a credential, a role or an endpoint.
 HIDDEN_PREFIXES = ("AWS_", "EC2_", "BOTO_", "MOTO_", "OCM_", "RHCS_", "ROSA_TOKEN", "ROSA_CLIENT_", "ROSA_URL")
@@ -13,7 +14,7 @@ _PROXY_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY")
 
 
 def is_hidden(name: str) -> bool:
-    return name.startswith(HIDDEN_PREFIXES) or name.upper() in (*_PROXY_VARIABLES, "NO_PROXY")
+    return name.startswith(HIDDEN_PREFIXES) or name.upper() in (*_PROXY_VARIABLES, "NO_PROXY", REHEARSAL_VARIABLE)
 
 
 def blank_config_files(directory: Path) -> dict[str, str]:

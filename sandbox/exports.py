@@ -26,7 +26,7 @@ _CLOSED = {
     **dict.fromkeys(("AWS_ENDPOINT_URL", "RHCS_URL", "RHCS_TOKEN_URL"), "no sandbox is running"),
     **environment.proxy_variables("http://sandbox.invalid:not-running"),
     "AWS_EC2_METADATA_DISABLED": "true",
-    "ROSETTE_REHEARSAL": os.devnull,  # which the collection takes for a sandbox that has stopped
+    environment.REHEARSAL_VARIABLE: os.devnull,  # which the collection takes for a sandbox that has stopped
 }
 
 

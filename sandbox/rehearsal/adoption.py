@@ -33,9 +33,9 @@ def assume_foundations(host: Host) -> None:
         host.assume(switch, False)
     if host.flag("enable_persistent_dns_domain"):
         host.assume("base_dns_domain", f"{made_up('domain', 4)}.p3.openshiftapps.example")
-    if host.is_hosted and _is_encrypted(host):
-        key = uuid.UUID(made_up("etcd", 32))
-        host.assume("etcd_kms_key_arn", f"arn:{host.partition}:kms:{host.region}:{host.account}:key/{key}")
+    keys = {"kms_key_arn": host.flag("create_kms_keys"), "etcd_kms_key_arn": host.is_hosted and _is_encrypted(host)}
+    for name in filter(keys.get, keys):
+        host.assume(name, f"arn:{host.partition}:kms:{host.region}:{host.account}:key/{uuid.UUID(made_up(name, 32))}")
 
 
 def _needs_public_subnets(host: Host) -> bool:

@@ -7,11 +7,10 @@ import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ..environment import HIDDEN_PREFIXES
+from ..environment import HIDDEN_PREFIXES, REHEARSAL_VARIABLE
 from ..server import LOOPBACK, own_ports
 from .accounts import Logins
 
-VARIABLE = "ROSETTE_REHEARSAL"
 API_TOKEN = "sandbox-api-token"
 
 _REFUSING_SSH = """#!/bin/sh
@@ -20,6 +19,7 @@ exit 255
 """
 # ssh takes the first value of each setting, and fails if it gets -J beside a ProxyCommand.
 _REDIRECTED_SSH = """#!/bin/sh
+last=
 for word; do
   shift
   case "$last $word" in "-J "* | *" -J") ;; *) set -- "$@" "$word" ;; esac
@@ -35,7 +35,7 @@ def variables(folder: Path, ssh_settings: Sequence[str]) -> dict[str, str]:
     exempt = ",".join(f"{LOOPBACK}:{port}" for port in sorted(own_ports))
     (folder / "kubeconfig").write_text("apiVersion: v1\nkind: Config\n")
     return {
-        VARIABLE: str(folder / "rehearsal.json"),
+        REHEARSAL_VARIABLE: str(folder / "rehearsal.json"),
         "NO_PROXY": exempt,
         "no_proxy": exempt,
         "AWS_CONFIG_FILE": str(folder / "aws_config"),
@@ -65,7 +65,7 @@ def _ssh_programs(folder: Path, settings: Sequence[str]) -> dict[str, str]:
 
 def write_files(environment: Mapping[str, str], logins: Logins) -> None:
     """The file that the collection obeys, and the profiles for any other program."""
-    path, secret = Path(environment[VARIABLE]), environment["AWS_SECRET_ACCESS_KEY"]
+    path, secret = Path(environment[REHEARSAL_VARIABLE]), environment["AWS_SECRET_ACCESS_KEY"]
     order = {
         "environment": {name: value for name, value in environment.items() if name != "ROSETTE_POLL_SECONDS"},
         "hidden_prefixes": HIDDEN_PREFIXES,

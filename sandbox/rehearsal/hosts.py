@@ -20,7 +20,7 @@ _ROSA = """
     operator_role_prefix iam_path trust_policy_external_id permissions_boundary custom_permissions_boundary
     installer_role_arn support_role_arn worker_role_arn controlplane_role_arn cert_manager_role_arn
     cloudwatch_audit_logging_role_arn autonode_role_arn control_plane_log_forwarding_role_arn
-    kms_key_arn etcd_kms_key_arn efs_kms_key_arn etcd_encryption fips no_cni ec2_metadata_http_tokens
+    kms_key_arn etcd_kms_key_arn efs_kms_key_arn create_kms_keys etcd_encryption fips no_cni ec2_metadata_http_tokens
     enable_control_plane_log_forwarding control_plane_log_principal_arn control_plane_log_s3_enabled
     control_plane_log_s3_bucket_name control_plane_log_s3_retention_days control_plane_log_cloudwatch_enabled
     control_plane_log_cloudwatch_log_group_name control_plane_log_cloudwatch_retention_days

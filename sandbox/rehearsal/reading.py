@@ -37,7 +37,7 @@ def read_hosts(request: Request, environment: Mapping[str, str], notes: Notes) -
     """The clusters of the inventory. `environment` is the sandbox's, so that no lookup or plugin gets outside."""
     records, output, status = _ask_ansible(request, environment)
     # Ansible's own output may quote a secret, so it is only searched.
-    said = " ".join(output.split())
+    said = " ".join(output.replace("-\n", "-").split())  # Older releases wrap their lines.
     is_locked = _VAULT.search(said)
     failed = re.findall(r"^(\S+) \| (?:FAILED|UNREACHABLE)!", output, re.MULTILINE)
     unparsed = re.findall(r"(?:Unable to parse|parse inventory source) (\S+)", said)

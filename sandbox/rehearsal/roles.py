@@ -192,10 +192,8 @@ class Roles:
         borrows_operators = host.flag("create_operator_roles") is False
         if not provider:
             for name in [*filter(host.role, _WORKLOADS), *["create_operator_roles"] * borrows_operators]:
-                self._notes.lacking(
-                    f"{host.label(name)}: such a role trusts an issuer, so it needs rosa_oidc_config_id"
-                )
-            return
+                self._notes.lacking(f"{host.label(name)}: its trust in the cluster, with no rosa_oidc_config_id")
+            provider = f"arn:{host.partition}:iam::{host.account}:oidc-provider/unknown.example"
         for name, (namespace, service_account) in _WORKLOADS.items():
             if arn := host.role(name):
                 self._need(host, arn, "workload role", _trusting_pods(provider, namespace, [service_account]))

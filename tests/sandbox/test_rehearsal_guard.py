@@ -4,14 +4,15 @@ import os
 import subprocess
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 import requests
 
-from ansible_collections.rosette.aws.plugins.module_utils.context import Context
+from ansible_collections.rosette.aws.plugins.module_utils.context import Context, Known
 from ansible_collections.rosette.aws.plugins.module_utils.core import rehearsal
 from ansible_collections.rosette.aws.plugins.module_utils.core.errors import Failure
-from ansible_collections.rosette.aws.plugins.module_utils.gitops.cluster_access import target_for
+from ansible_collections.rosette.aws.plugins.module_utils.gitops.cluster_access import ClusterAccess, target_for
 from ansible_collections.rosette.aws.plugins.module_utils.operations.cluster.break_glass import KubeconfigFile
 from ansible_collections.rosette.aws.plugins.plugin_utils.rke2.rules import prepare
 from ansible_collections.rosette.aws.plugins.plugin_utils.variables.inputs import read_inputs
@@ -73,6 +74,13 @@ def test_a_clusters_token_proxy_and_authority_give_way(inside, box, decoy):
         Context({"cluster_name": "demo"}), {"api_ca_bundle": "missing", "api_proxy_url": decoy.url}, cluster, "real"
     )
     assert (target.proxy_url, target.ca_pem, {target.token}) == (None, None, box.kube.settings.admin_tokens)
+
+
+def test_a_delegates_work_is_done_on_the_controller(inside):
+    context, job = Context({"cluster_name": "demo"}), Mock()
+    context.known, context.run_on_delegate = Known(api_delegate_to="jump"), Mock()
+    ClusterAccess(context, {"gitops_timeout": 1, "api_token": None})._dispatch(job, context.run)
+    assert [call[0] for call in job.method_calls] == ["perform"]
 
 
 def test_ranchers_mirror_and_acme_server_give_way(inside, decoy):

@@ -1,9 +1,11 @@
 """What the sandbox makes for a real inventory, judged by the collection's own plan."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 
+from sandbox.rancher.jail import new_ssh_key
 from sandbox.rehearsal.hosts import PRESENCE, READ
 from tests.support import world
 from tests.support.rehearsal import rehearsed
@@ -95,7 +97,6 @@ CLASSIC = {
     "account_role_prefix": "ManagedOpenShift",
     "iam_path": "/team/",
     "oidc_config_id": "2classic",
-    "flow_log_s3_bucket": "arn:aws:s3:::team-flows/rosa",
     "machine_pools": '{"big": {"replicas": 3, "instance_type": "r8g.4xlarge"}}',
 }
 
@@ -116,6 +117,32 @@ def test_other_kinds_of_cluster_plan_without_a_refusal(box, options):
     with rehearsed(box, {"demo": options}) as said:
         assert "could not" not in said
         assert site(options, check=True).warnings == []
+
+
+def test_flow_logs_go_to_a_folder_of_the_borrowed_bucket(box):
+    options = {**SMALL, "flow_log_s3_bucket": "arn:aws:s3:::team-flows/rosa"}
+    with rehearsed(box, {"demo": options}):
+        site(options, role="network")
+    [flow] = box.client("ec2").describe_flow_logs()["FlowLogs"]
+    assert flow["LogDestination"] == options["flow_log_s3_bucket"]
+
+
+def test_ranchers_zone_key_pair_and_image_are_in_its_own_account(box, monkeypatch):
+    monkeypatch.setattr(box, "has_rancher", True)
+    monkeypatch.setattr(box, "rancher", SimpleNamespace(ssh_settings=(), public_key=new_ssh_key()[1]), raising=False)
+    options = {
+        "region": "eu-west-1",
+        "aws_account_id": A,
+        "zone": "Corp.example.",
+        "zone_id": "Z012",
+        "key_name": "ops",
+    }
+    nodes = {"one": {"os": "ubuntu-24", "image_id": "ami-0123456789abcdef0"}}
+    with rehearsed(box, {"demo": {**options, "node_configuration": nodes}}, "rke2_"):
+        ec2 = box.client("ec2", "eu-west-1", A)
+    assert box.client("route53", account=A).get_hosted_zone(Id="Z012")["HostedZone"]["Name"] == "corp.example."
+    assert ec2.describe_key_pairs()["KeyPairs"][0]["KeyName"] == "ops"
+    assert "24.04" in ec2.describe_images(ImageIds=["ami-0123456789abcdef0"])["Images"][0]["Name"]
 
 
 def test_hosts_that_share_a_profile_or_an_id_share_the_account_and_the_vpc(box):

@@ -34,7 +34,7 @@ class Rehearsal:
             is_known_profile = name == "AWS_PROFILE" and os.environ.get(name) in self.profiles
             if not (name in self.environment or name in _HARMLESS or is_known_profile):
                 os.environ.pop(name, None)
-        os.environ.update(self.environment)
+        os.environ.update({name: value for name, value in self.environment.items() if os.environ.get(name) != value})
 
     def aws_options(self, options: Options) -> Doc:
         """Return the options with the sandbox's keys, whose id is the account that the real ones would be for."""

@@ -1,6 +1,9 @@
 """Log groups and flow logs."""
 
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from werkzeug import Response
 
 from ..call import Call, Refused
 from .registry import check, rule
@@ -30,3 +33,18 @@ def set_key(call: Call) -> dict[str, Any]:
 def s3_delivery_takes_no_role(call: Call) -> None:
     if call.params.get("LogDestinationType") == "s3" and call.params.get("DeliverLogsPermissionArn"):
         raise Refused("InvalidParameter", "DeliverLogsPermissionArn is not applicable for s3 delivery")
+
+
+@rule("ec2", "CreateFlowLogs")
+def destination_may_have_a_folder(call: Call) -> Response | None:
+    """EC2's API model documents `bucket_ARN/subfolder_name/`. moto takes all of that for the bucket's name."""
+    bucket, slash, _ = (destination := call.params.get("LogDestination", "")).partition("/")
+    if not slash or call.params.get("LogDestinationType") != "s3":
+        return None
+    form = dict(parse_qsl(call.message.http.get_data(as_text=True), keep_blank_values=True))
+    call.replace_body(urlencode({**form, "LogDestination": bucket}).encode())
+    before = set(call.ec2.flow_logs)
+    response = call.proceed()
+    for name in call.ec2.flow_logs.keys() - before:
+        call.ec2.flow_logs[name].log_destination = destination
+    return response
