@@ -27,6 +27,11 @@ questions:
   - &hosts {<<: *text, variable: rosa_hosts, question_name: "Hosts or groups (blank for all)"}
   - &named_hosts {<<: *needed, variable: rosa_hosts, question_name: Hosts or groups}
   - &version {<<: *needed, variable: rosa_upgrade_to, question_name: "Version, such as 4.21 or 4.21.3"}
+  - &gates
+    <<: *text
+    variable: rosa_upgrade_acknowledgements_for
+    question_name: "Minors whose upgrade gates you agree to, such as 4.21, with commas"
+    question_description: A plan that meets an open gate fails, and shows its text. Blank keeps the inventory's.
   - &fail_on {<<: *text, variable: rosa_audit_fail_on, question_name: "Findings that fail the job, with commas"}
   - &report_dir {<<: *text, variable: rosa_report_dir, question_name: A mounted folder that keeps the reports}
   - &export_dir {<<: *text, variable: rosa_export_dir, question_name: A mounted folder that keeps the files}
@@ -35,6 +40,7 @@ questions:
     - {<<: *switch, variable: rosa_prune, question_name: Remove what the inventory no longer declares}
     - {<<: *switch, variable: rosa_replace_machine_pools, question_name: Replace pools that cannot be changed in place}
     - {<<: *text, variable: rosa_clear, question_name: "Settings to empty, with commas"}
+    - *gates
 
 inventory:
   - name: ROSA
@@ -111,6 +117,8 @@ job_templates:
     playbook: playbooks/site.yml
     <<: *job
     job_type: check
+    # The plan lists every change, and the diffs would bury it.
+    diff_mode: false
     extra_vars: &save "rosa_plan_file: plan.json"
     related: *site_related
 
@@ -151,6 +159,7 @@ job_templates:
         spec:
           - *hosts
           - *version
+          - *gates
           - {<<: *text, variable: rosa_upgrade_at, question_name: "Only schedule it, as in 2030-01-31T02:00:00Z"}
 
   - name: ROSA upgrade, save the plan
@@ -158,6 +167,7 @@ job_templates:
     playbook: playbooks/upgrade.yml
     <<: *job
     job_type: check
+    diff_mode: false
     extra_vars: *save
     related: *upgrade_related
 
@@ -359,7 +369,12 @@ workflow_job_templates:
         - identifier: approve
           natural_key: {<<: *node, workflow_job_template: *change, identifier: approve}
           related:
-            create_approval_template: {name: Apply this plan, timeout: 14400}
+            create_approval_template:
+              name: Apply this plan
+              description: >-
+                First read the plan in this workflow's job "ROSA site, save the plan": the artifact rosette_plan_lines,
+                or PLAN in its output. You need the role Read on that job template.
+              timeout: 14400
             success_nodes: [{<<: *node, workflow_job_template: *change, identifier: apply}]
         - identifier: apply
           natural_key: {<<: *node, workflow_job_template: *change, identifier: apply}
@@ -370,7 +385,7 @@ workflow_job_templates:
     description: *waves
     <<: *gated
     related:
-      survey_spec: {name: Upgrade, description: "", spec: [*hosts, *version]}
+      survey_spec: {name: Upgrade, description: "", spec: [*hosts, *version, *gates]}
       workflow_nodes:
         - identifier: sync
           natural_key: {<<: *node, workflow_job_template: *fleet, identifier: sync}
@@ -386,7 +401,12 @@ workflow_job_templates:
         - identifier: approve
           natural_key: {<<: *node, workflow_job_template: *fleet, identifier: approve}
           related:
-            create_approval_template: {name: Upgrade in these waves, timeout: 14400}
+            create_approval_template:
+              name: Upgrade in these waves
+              description: >-
+                First read the plan in this workflow's job "ROSA upgrade, save the plan": the artifact
+                rosette_plan_lines, or PLAN in its output. You need the role Read on that job template.
+              timeout: 14400
             success_nodes: [{<<: *node, workflow_job_template: *fleet, identifier: upgrade}]
         - identifier: upgrade
           natural_key: {<<: *node, workflow_job_template: *fleet, identifier: upgrade}

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from ansible.errors import AnsibleError
 from ansible.module_utils.basic import missing_required_lib
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.core.documents import Doc, first_given
 from ..module_utils.core.errors import Failure, MissingLibrary
 from ..module_utils.core.plan import Outcome
 from ..plugin_utils.audit import cluster, files, fleet, text
 from ..plugin_utils.audit.host import audit_host
+from ..plugin_utils.awx import job_id
 from ..plugin_utils.controller import ControllerAction, plain
 from ..plugin_utils.engine.run_files import RunFiles
 from ..plugin_utils.failures import readable
@@ -65,14 +66,16 @@ class ActionModule(ControllerAction):
         report = fleet.assemble(results, coverage)
         self.say("\n".join(text.overview(report)))
         # Slices may share a folder, and their stats are merged.
-        job = re.sub(r"\W", "", str(variables.get("awx_job_id") or variables.get("tower_job_id") or ""))
+        job = job_id(variables)
         suffix = f"_{job}" if is_slice and job else ""
         paths = files.write(report, inputs.options["report_dir"] or "reports", f"audit{suffix}")
         self.say(f"Reports: {' and '.join(map(str, paths))}")
+        # The whole report too, since its files go with a job's container.
+        stats = {_STATS_KEY + suffix: report["summary"], f"{_STATS_KEY}_report{suffix}": report}
         return {
             "files": [str(path) for path in paths],
             "failure": text.fleet_failure(report, _fail_on(inputs)),
-            "ansible_stats": {"data": {_STATS_KEY + suffix: report["summary"]}, "per_host": False, "aggregate": False},
+            "ansible_stats": {"data": stats, "per_host": False, "aggregate": False},
         }
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.core.documents import Doc
 from ..module_utils.core.errors import Failure
 from ..plugin_utils.controller import ControllerAction

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..plugin_utils.drafts.action import InventoryAction
 from ..plugin_utils.drafts.draft import Draft
 from ..plugin_utils.export.clusters import export

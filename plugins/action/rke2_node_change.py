@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.core.documents import Doc
 from ..module_utils.core.errors import Failure
 from ..plugin_utils.engine.execution import Execution

@@ -13,6 +13,7 @@ from typing import Any
 
 from ansible.module_utils.parsing.convert_bool import boolean
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.core import rehearsal
 from ..module_utils.core.documents import Doc
 from ..module_utils.core.errors import Failure, MissingLibrary, Refused
@@ -127,5 +128,5 @@ class ActionModule(StepAction):
         in_background = bool(self._task.async_val) and not self._connection.has_native_async
         result: Doc = self._execute_module(f"rosette.aws.{name}", task_vars=task_vars, wrap_async=in_background)
         if not in_background:
-            self._remove_tmp_path(self._connection._shell.tmpdir)
+            self.cleanup(force=True)
         return result

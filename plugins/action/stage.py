@@ -9,6 +9,7 @@ from typing import Any
 
 from ansible.plugins.loader import action_loader
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.core.documents import Doc
 from ..module_utils.core.errors import Failure, Refused
 from ..module_utils.core.plan import totals
@@ -115,7 +116,8 @@ class ActionModule(ReviewAction):
         execution.finish()
         cost, cost_lines = self.estimate_cost(execution, execution.outcome(taken_only=True))
         lines = [self.spell(line) for line in (*report_lines(execution), *cost_lines)]
-        self.say(finished({"text": "\n".join(lines)}, (), self.inputs.secrets | execution.context.secrets)["text"])
+        text = finished({"text": "\n".join(lines)}, (), self.inputs.secrets | execution.context.secrets)["text"]
+        (self.show_plan if execution.check_mode else self.say)(text)
         if execution.keeps_lease and (work := execution.untaken()):  # a play of the user's may leave roles out
             raise Failure("\n  - ".join(["The plan holds work that no task took. Restore the role's task for:", *work]))
         outcome = execution.outcome(taken_only=True)

@@ -9,6 +9,7 @@ from typing import Any
 from ansible.module_utils.basic import missing_required_lib
 from ansible.plugins.loader import lookup_loader
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.core.documents import Doc
 from ..module_utils.core.errors import Failure, MissingLibrary, Refused
 from ..module_utils.core.plan import change_lines, remarks
@@ -38,8 +39,9 @@ class ActionModule(stage.ActionModule):
         saved = {str(host): RunFiles("waves").load(str(host)) for host in variables["ansible_play_hosts_all"]}
         known = {host: Member(**member) for host, member in saved.items() if member}
         matcher = lookup_loader.get("ansible.builtin.inventory_hostnames", loader=self._loader, templar=self._templar)
-        is_awx = bool(variables.get("awx_job_id") or variables.get("tower_job_id"))
-        fleet = Fleet(list(known.values()), lambda pattern: matcher.run([pattern], variables), is_sorted=is_awx)
+        fleet = Fleet(
+            list(known.values()), lambda pattern: matcher.run([pattern], variables), is_sorted=self.play.is_awx
+        )
         failed = set(known) - set(hosts)
         if args["fleet"] == "decide":
             return self._decide(fleet, unplanned=saved.keys() - known.keys())
@@ -86,7 +88,8 @@ class ActionModule(stage.ActionModule):
     def _decide(self, fleet: Fleet, unplanned: set[str]) -> Doc:
         for member in (member for member in fleet.members if member.impacts):
             self.say("\n".join([f"Impacts on {member.cluster}:", *member.impacts]))
-        table = self._show(fleet.plan_table())
+        table = _spelt(fleet.plan_table())
+        self.show_plan("\n".join(table))
         problems = [*(blocked(f"{host}: could not be planned.") for host in sorted(unplanned)), *fleet.refusals()]
         try:
             stats = self.save_plan("upgrade", table) if self._task.check_mode else {}

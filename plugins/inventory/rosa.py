@@ -65,8 +65,8 @@ from typing import Any
 
 from ansible.errors import AnsibleParserError
 from ansible.plugins.inventory import BaseInventoryPlugin, Cacheable, Constructable
-from ansible.utils.unsafe_proxy import wrap_var
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.core import rehearsal
 from ..module_utils.core.documents import Doc, dig, without_url_passwords
 from ..module_utils.core.errors import Failure
@@ -74,6 +74,7 @@ from ..module_utils.core.names import digest, near
 from ..module_utils.core.quoting import HIDDEN, is_name
 from ..module_utils.ocm.client import Ocm
 from ..module_utils.ocm.cluster_ref import ClusterRef, search_clusters
+from ..plugin_utils.ansible_compat import never_templated
 
 _GROUP = "rosa"
 _SETTINGS = ("search", "ocm_url", "ocm_token_url", "ocm_token", "ocm_client_id", "ocm_client_secret", "ocm_ca_bundle")
@@ -120,7 +121,7 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):  # type: i
 
     def _add(self, cluster: Doc) -> None:
         host, strict = self.inventory.add_host(str(cluster["name"]), group=_GROUP), self.get_option("strict")
-        variables = wrap_var({"rosa_cluster_name": host, "rosa_region": cluster["region"], "rosa_live": cluster})
+        variables = never_templated({"rosa_cluster_name": host, "rosa_region": cluster["region"], "rosa_live": cluster})
         for name, value in variables.items():
             self.inventory.set_variable(host, str(name), value)
         self._set_composite_vars(self.get_option("compose"), variables, host, strict=strict)

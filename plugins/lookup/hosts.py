@@ -34,6 +34,7 @@ from ansible.errors import AnsibleError
 from ansible.inventory.manager import InventoryManager
 from ansible.plugins.lookup import LookupBase
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..plugin_utils.variables.sources import why_no_host
 
 

@@ -11,6 +11,7 @@ from ansible.module_utils.basic import AnsibleModule, missing_required_lib
 from .context import Context
 from .core.documents import Doc, Options, given, is_unknown, url_passwords, without_url_passwords
 from .core.errors import Failure, MissingLibrary, Refused
+from .core.masking import masked_result
 from .core.permit import not_while_read_only
 from .core.plan import Change, Outcome, diffs, remarks
 from .core.problems import Problem, blocked, no_effect, required
@@ -138,9 +139,13 @@ class ModuleSpec(Generic[Params]):
             module.fail_json(msg=missing_required_lib(missing.library))
             return
         module.no_log_values.update(reply.secrets)
-        for warning in reply.warnings:
+        # The options too, since Ansible may add them to the result.
+        result, warnings, module.params = masked_result(
+            [reply.result, reply.warnings, module.params], module.no_log_values
+        )
+        for warning in warnings:
             module.warn(warning)
-        (module.fail_json if reply.result.get("failed") else module.exit_json)(**reply.result)
+        (module.fail_json if result.get("failed") else module.exit_json)(**result)
 
     def _standalone_problems(self, params: Params) -> list[Problem]:
         missing = [required(name) for name, option in self.table.items() if option.required and params[name] is None]

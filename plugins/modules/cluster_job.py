@@ -54,6 +54,7 @@ trace:
 
 from ansible.module_utils.basic import AnsibleModule, missing_required_lib
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.core.errors import MissingLibrary
 from ..module_utils.gitops.job import receive
 

@@ -58,6 +58,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.iam.account_roles import ROSA_ACCOUNT_ROLES
 
 SPEC = ROSA_ACCOUNT_ROLES

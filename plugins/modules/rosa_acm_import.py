@@ -41,6 +41,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.gitops.acm_import import ROSA_ACM_IMPORT
 
 SPEC = ROSA_ACM_IMPORT

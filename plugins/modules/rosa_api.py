@@ -57,6 +57,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.cluster.api import ROSA_API
 
 SPEC = ROSA_API

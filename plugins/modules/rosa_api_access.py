@@ -44,6 +44,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.network.api_access import ROSA_API_ACCESS
 
 SPEC = ROSA_API_ACCESS

@@ -40,6 +40,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.parts.autonode import ROSA_AUTONODE
 
 SPEC = ROSA_AUTONODE

@@ -55,6 +55,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.network.bastion import ROSA_BASTION
 
 SPEC = ROSA_BASTION

@@ -52,6 +52,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.cluster.break_glass import ROSA_BREAK_GLASS_CREDENTIAL
 
 SPEC = ROSA_BREAK_GLASS_CREDENTIAL

@@ -69,6 +69,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.cluster.cluster import ROSA_CLASSIC_CLUSTER
 
 SPEC = ROSA_CLASSIC_CLUSTER

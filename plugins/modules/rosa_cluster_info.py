@@ -37,6 +37,7 @@ clusters:
   elements: dict
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.cluster.info import ROSA_CLUSTER_INFO
 
 SPEC = ROSA_CLUSTER_INFO

@@ -65,6 +65,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.cluster.credentials import ROSA_CREDENTIALS
 
 SPEC = ROSA_CREDENTIALS

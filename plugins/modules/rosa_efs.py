@@ -59,6 +59,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.network.efs import ROSA_EFS
 
 SPEC = ROSA_EFS

@@ -47,6 +47,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.gitops.bootstrap import ROSA_GITOPS_BOOTSTRAP
 
 SPEC = ROSA_GITOPS_BOOTSTRAP

@@ -45,6 +45,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.parts.logins import ROSA_GROUP_MEMBERS
 
 SPEC = ROSA_GROUP_MEMBERS

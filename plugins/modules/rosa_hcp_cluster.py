@@ -68,6 +68,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.cluster.cluster import ROSA_HCP_CLUSTER
 
 SPEC = ROSA_HCP_CLUSTER

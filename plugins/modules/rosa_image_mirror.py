@@ -42,6 +42,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.parts.node_configs import ROSA_IMAGE_MIRROR
 
 SPEC = ROSA_IMAGE_MIRROR

@@ -42,6 +42,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.parts.ingress import ROSA_INGRESS
 
 SPEC = ROSA_INGRESS

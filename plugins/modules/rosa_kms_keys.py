@@ -53,6 +53,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.iam.kms_keys import ROSA_KMS_KEYS
 
 SPEC = ROSA_KMS_KEYS

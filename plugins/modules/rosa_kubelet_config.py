@@ -43,6 +43,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.parts.node_configs import ROSA_KUBELET_CONFIG
 
 SPEC = ROSA_KUBELET_CONFIG

@@ -56,6 +56,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.cluster.log_destination import ROSA_LOG_DESTINATION
 
 SPEC = ROSA_LOG_DESTINATION

@@ -46,6 +46,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.parts.log_forwarder import ROSA_LOG_FORWARDER
 
 SPEC = ROSA_LOG_FORWARDER

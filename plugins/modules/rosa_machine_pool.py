@@ -70,6 +70,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.parts.machine_pool import ROSA_MACHINE_POOL
 
 SPEC = ROSA_MACHINE_POOL

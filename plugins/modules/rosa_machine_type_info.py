@@ -34,6 +34,7 @@ machine_types:
   elements: dict
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.cluster.info import ROSA_MACHINE_TYPE_INFO
 
 SPEC = ROSA_MACHINE_TYPE_INFO

@@ -79,6 +79,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.network.network import ROSA_NETWORK
 
 SPEC = ROSA_NETWORK

@@ -44,6 +44,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.iam.ocm_role import ROSA_OCM_ROLE
 
 SPEC = ROSA_OCM_ROLE

@@ -52,6 +52,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.parts.node_configs import ROSA_TUNING_CONFIG
 
 SPEC = ROSA_TUNING_CONFIG

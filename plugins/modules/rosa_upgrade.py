@@ -56,6 +56,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.cluster.upgrade import ROSA_UPGRADE
 
 SPEC = ROSA_UPGRADE

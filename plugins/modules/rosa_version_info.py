@@ -36,6 +36,7 @@ latest:
   type: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.cluster.info import ROSA_VERSION_INFO
 
 SPEC = ROSA_VERSION_INFO

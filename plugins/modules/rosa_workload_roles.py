@@ -46,6 +46,7 @@ notes:
   elements: str
 """
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..module_utils.operations.iam.workload_roles import ROSA_WORKLOAD_ROLES
 
 SPEC = ROSA_WORKLOAD_ROLES

@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from ansible.errors import AnsibleError
-from ansible.module_utils.common.parameters import remove_values
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
@@ -19,9 +18,11 @@ from ..module_utils.aws.library import preload
 from ..module_utils.core import rehearsal
 from ..module_utils.core.documents import Doc, without_url_passwords
 from ..module_utils.core.errors import Failure
+from ..module_utils.core.masking import masked_result
 from ..module_utils.core.problems import blocked
 from ..module_utils.options.tables.connection import CLIENTS
-from .ansible_compat import inventory_of
+from .ansible_compat import inventory_of, set_delegates_python
+from .awx import answers_as_meant
 from .variables.inputs import Inputs, disguised, is_input, read_inputs, why_unreadable
 from .variables.playbook_tables import PLAN, PRUNING
 from .variables.schema import schema
@@ -59,7 +60,9 @@ class ControllerAction(ActionBase):  # type: ignore[misc]
     def task_environment(self) -> Iterator[None]:
         """Apply the `environment` keyword, which Ansible itself gives only to shipped modules."""
         wanted: Doc = {}
-        self._compute_environment_string(wanted)
+        layers = self._task.environment
+        for layer in filter(None, layers if isinstance(layers, list) else [layers]):
+            wanted.update(self._templar.template(layer))
         before = dict(os.environ)
         os.environ.update({str(name): str(value) for name, value in wanted.items()})
         if before.get(rehearsal.VARIABLE):
@@ -78,8 +81,7 @@ class ControllerAction(ActionBase):  # type: ignore[misc]
         # A play's variables outrank a delegate's own, and our plays name the controller's Python.
         host = self._task.delegate_to
         own = task_vars["hostvars"][host] if host in task_vars["hostvars"] else {}  # noqa: SIM401
-        python = own.get("ansible_python_interpreter") or "auto_silent"
-        task_vars["ansible_delegated_vars"][host]["ansible_python_interpreter"] = python
+        set_delegates_python(task_vars, host, own.get("ansible_python_interpreter") or "auto_silent")
 
         def ship(name: str, args: Doc) -> Doc:
             try:
@@ -101,10 +103,11 @@ class ControllerAction(ActionBase):  # type: ignore[misc]
         ]
         # One set of variables reviews every playbook, so Rancher's take those of rosa_ where they have none.
         borrowed = {f"rosa_{name}": prefixes[0] + name for name in (*PLAN, *CLIENTS) if prefixes[0] + name not in names}
+        answers = answers_as_meant(self._task, task_vars, (*prefixes, *borrowed))
         for name in [name for name in names if is_input(name, prefixes) or name in borrowed]:
             try:
                 # Inside a map, so that `omit` drops the variable.
-                value = plain(self._templar.template({borrowed.get(name, name): task_vars[name]}))
+                value = plain(self._templar.template({borrowed.get(name, name): answers.get(name, task_vars[name])}))
                 variables |= _without(value, task_vars.get("omit"))
             except AnsibleError as error:
                 problems.append(f"{name}: cannot be read: {why_unreadable(name, error, prefixes)}")
@@ -119,13 +122,13 @@ def finished(result: Doc, warnings: Iterable[str], secrets: Iterable[str]) -> Do
     """Return a task's result with its warnings, and with every secret masked."""
     if listed := list(warnings):
         result = {**result, "warnings": listed}
-    shown: Doc = remove_values(result, set(secrets))
+    shown: Doc = masked_result(result, secrets)
     return shown
 
 
 def masked(value: Any, secrets: set[str]) -> Any:
     """Return a value with every secret masked, and every password in a URL."""
-    return without_url_passwords(remove_values(value, secrets))
+    return without_url_passwords(masked_result(value, secrets))
 
 
 def _without(value: Any, omit: Any) -> Any:

@@ -14,6 +14,7 @@ from ..module_utils.core.documents import Doc
 from ..module_utils.core.errors import Failure
 from ..module_utils.core.problems import Problem, invalid
 from .ansible_compat import extra_variables, play_id, strategy_of
+from .awx import job_id
 from .engine.judging import Summary
 from .engine.run_files import RunFiles, is_locked
 
@@ -26,6 +27,10 @@ class Play:
         self._task, self._variables = task, variables
         self.host = str(variables["inventory_hostname"])
         self.hosts = [str(host) for host in variables["ansible_play_hosts_all"]]
+
+    @property
+    def is_awx(self) -> bool:
+        return bool(job_id(self._variables))
 
     @property
     def is_linear(self) -> bool:

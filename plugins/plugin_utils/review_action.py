@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ..module_utils.core.documents import Doc, without_secrets
 from ..module_utils.core.plan import Outcome
+from .awx import framed
 from .engine.execution import Execution
 from .engine.run_files import RunFiles
 from .review.document import as_text, cluster_entry
@@ -38,9 +39,9 @@ class ReviewAction(StepAction):
         refused: Sequence[str] = (),
         cost: Doc | None = None,
     ) -> None:
-        """In check mode, make this host's plan a part of the saved one."""
+        """In check mode, make this host's plan a part of the fleet's."""
         options = execution.context.options
-        if not (execution.check_mode and (options["plan_file"] or options["fail_on_changes"])):
+        if not execution.check_mode:
             return
         place = {
             "name": options["cluster_name"] or self.host,
@@ -55,11 +56,15 @@ class ReviewAction(StepAction):
         self.fleet_plan.add(self.host, HostPlan(entry, lines, options["plan_file"], options["fail_on_changes"]))
 
     def save_plan(self, playbook: str, table: Sequence[str] = ()) -> Doc:
-        """Write the saved plan as far as the hosts have got, and return it as data for set_stats."""
+        """Write the saved plan as far as the hosts have got, and return the plan as data for set_stats."""
         plan, files = self.fleet_plan.save(playbook, table)
         if files:
             self.say(f"The plan is saved as {' and '.join(map(str, files))}.")
-        return {"rosette_plan": plan, "rosette_plan_json": as_text(plan)} if plan else {}
+        stats: Doc = {"rosette_plan_lines": [*table, *self.fleet_plan.lines(with_names=bool(table))]}
+        return {**stats, "rosette_plan": plan, "rosette_plan_json": as_text(plan)} if plan else stats
+
+    def show_plan(self, text: str) -> None:
+        self.say(framed("PLAN", text) if self.play.is_awx else text)
 
     def fail_on_changes(self) -> Doc:
         plan = self.fleet_plan.of(self.host)

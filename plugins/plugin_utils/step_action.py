@@ -12,6 +12,7 @@ from ..module_utils.core.errors import Failure, MissingLibrary
 from ..module_utils.core.names import digest
 from ..module_utils.core.plan import diffs, reviewed
 from ..module_utils.options.tables.connection import CONNECTION
+from .ansible_compat import skipped
 from .controller import ControllerAction, finished
 from .engine.execution import Execution, take_idle
 from .engine.lease_keeper import LeaseKeeper
@@ -76,7 +77,7 @@ class StepAction(ControllerAction):
         if self._task.diff and (changes := reviewed(step.outcome.changes)):
             result["diff"] = diffs(changes, execution.context.cluster_name)
         if step.postponed:
-            result |= {"skipped": True, "msg": f"Left for a later run, because {self.spell(step.postponed)}."}
+            result |= skipped(f"Left for a later run, because {self.spell(step.postponed)}.")
         if not execution.keeps_lease:  # no report is known to follow
             return {**result, **self.outputs(execution, with_stats=True)}
         return {**result, **self.outputs(execution)} if step.applied or step.edited else result

@@ -13,6 +13,7 @@ from dateutil.rrule import rrulestr
 
 from ansible_collections.rosette.aws.plugins.action import stage
 from ansible_collections.rosette.aws.plugins.module_utils.ocm.login import find_login
+from ansible_collections.rosette.aws.plugins.plugin_utils.awx import answers_as_meant
 from ansible_collections.rosette.aws.plugins.plugin_utils.engine.procedure import Conclusion
 from ansible_collections.rosette.aws.plugins.plugin_utils.procedures import procedure_named
 from ansible_collections.rosette.aws.plugins.plugin_utils.rke2.rules import CLUSTER_PREFIX
@@ -142,6 +143,9 @@ def test_a_workflow_applies_only_after_approval_and_with_what_it_planned_with(te
     saving, approved = (named("job_templates", step["unified_job_template"]["name"]) for step in (plan, apply))
     assert yaml.safe_load(saving["extra_vars"]).keys() == {"rosa_plan_file"}
     assert yaml.safe_load(approved["extra_vars"]) == {"rosa_approved_plan": "{{ rosette_plan_json }}"}
+    description = approve["related"]["create_approval_template"]["description"]
+    assert all(words in description for words in (saving["name"], "rosette_plan_lines", "Read"))
+    assert not saving["diff_mode"]
     assert saving["playbook"] == approved["playbook"]
     assert not template.keys() & {"extra_vars", "ask_variables_on_launch"}, "they would outrank the plan"
     assert template["ask_limit_on_launch"]
@@ -151,6 +155,29 @@ def test_a_workflow_applies_only_after_approval_and_with_what_it_planned_with(te
         assert not step.keys() & {"limit", "inventory", "extra_data"}
         assert all(name in questions(template) for name, question in questions(job).items() if question["required"])
         assert job["name"] != template["name"], "the audit would take itself for a slice"
+
+
+def test_whatever_can_upgrade_asks_for_agreement_to_gates():
+    upgrading = [item for item in TEMPLATES if item["playbook"] in ("playbooks/site.yml", "playbooks/upgrade.yml")]
+    asking = [item for item in TEMPLATES + WORKFLOWS if "rosa_upgrade_acknowledgements_for" in questions(item)]
+    assert asking == upgrading + WORKFLOWS
+
+
+def test_only_in_awx_does_a_blank_extra_variable_give_way_to_the_inventory():
+    extra = {"rosa_clear": "", "rosa_upgrade_at": " ", "rosa_prune": "false", "rosa_hosts": "", "mine": ""}
+    inventory = dict.fromkeys(extra.keys() - {"rosa_upgrade_at"}, "declared")
+    manager = SimpleNamespace(extra_vars=dict(extra), _inventory=SimpleNamespace(get_host=str))
+    manager.get_vars = lambda **_: inventory | manager.extra_vars
+    task, host = SimpleNamespace(get_variable_manager=lambda: manager, get_play=object), {"inventory_hostname": "demo"}
+    assert answers_as_meant(task, {**host, "awx_job_id": 1}, ("rosa_",)) == {"rosa_clear": "declared"}
+    assert answers_as_meant(task, host, ("rosa_",)) == {}
+    assert manager.extra_vars == extra
+
+
+@pytest.mark.parametrize(("number", "minor"), [(4.2, "4.20"), (4.21, "4.21"), (5.1, None), (4.0, None), (4.211, None)])
+def test_an_answer_that_ansible_read_as_a_number_is_a_minor_again_if_only_one_fits(number, minor):
+    task = SimpleNamespace(get_variable_manager=lambda: SimpleNamespace(extra_vars={"rosa_upgrade_to": number}))
+    assert answers_as_meant(task, {"awx_job_id": 1}, ("rosa_",)).get("rosa_upgrade_to") == minor
 
 
 def test_a_rancher_jobs_artifact_is_no_input_of_the_next_job():

@@ -11,6 +11,7 @@ from tests.support.runner import SMALL, writes
 
 # With a hyphen, so that its artifact's name is no valid variable name.
 NAME = "team-a"
+GATES = "rosa_upgrade_acknowledgements_for"
 CLUSTER = {
     f"rosa_{name}": value for name, value in {**SMALL, "enable_cluster_admin": True, "default_replicas": 2}.items()
 }
@@ -49,6 +50,9 @@ def test_a_cluster_is_built_as_approved_audited_and_destroyed(box, awx):
     assert json.loads(text := planned.artifacts["rosette_plan_json"]) == planned.artifacts["rosette_plan"]
     assert "no_such_variable" in text
     assert "{{" not in text
+    lines = planned.artifacts["rosette_plan_lines"]
+    assert lines[0] == f"Plan for {NAME}:"
+    assert "\n".join(["= PLAN " + "=" * 37, *lines, "=" * 80]) in "\n".join(planned.output.splitlines())
 
     def end_the_install_once_it_shows(event):
         if event["event"] == "verbose" and f"{NAME}: " in event["stdout"] and ": installing" in event["stdout"]:
@@ -75,6 +79,7 @@ def test_a_cluster_is_built_as_approved_audited_and_destroyed(box, awx):
     as_slice = {"awx_job_id": 42, "awx_job_template_name": sliced["name"], "awx_workflow_job_name": sliced["name"]}
     audit = succeeded(awx.launch(sliced, build.artifacts | accepted(sliced, {}) | as_slice))
     assert audit.artifacts["rosette_audit_42"]["clusters"] == {NAME: "clean"}
+    assert audit.artifacts["rosette_audit_report_42"]["clusters"][0]["drift"] == []
 
     template = named("job_templates", "ROSA destroy")
     answers = accepted(template, {"rosa_hosts": NAME, "rosa_confirm": f"{NAME}, other", "rosa_destroy_data": "true"})
@@ -95,11 +100,15 @@ def test_the_doctor_reports_and_the_fleet_is_upgraded_as_approved(box, awx):
     plan, apply = (
         named("job_templates", nodes(workflow)[node]["unified_job_template"]["name"]) for node in ("plan", "upgrade")
     )
-    answers = accepted(workflow, {"rosa_upgrade_to": "4.20.14"})
+    answers = accepted(workflow, {"rosa_upgrade_to": "4.21", GATES: "4.21"})
     planned = succeeded(awx.launch(plan, answers))
+    assert "Plan for demo:" in planned.artifacts["rosette_plan_lines"]
+
+    # The gate is open, so the job works only if the blank answer leaves the inventory's agreement in force.
+    awx.hosts["demo"][GATES], answers[GATES] = ["4.21"], ""
     succeeded(awx.launch(apply, planned.artifacts | answers))
     assert planned.artifacts["rosette_plan"]["impacts"].keys() == {"replaces_nodes"}
-    assert versions(box) == ["4.20.14", "4.20.14"]
+    assert versions(box) == ["4.21.9", "4.21.9"]
 
 
 def test_a_terraform_file_goes_in_as_a_credential_and_the_inventory_comes_out_in_the_output(awx, tmp_path):

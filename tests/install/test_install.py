@@ -51,9 +51,10 @@ def repository(tmp_path):
 def assert_product_only(names):
     tops = {Path(name).parts[0] for name in names}
     assert {"plugins", "roles", "playbooks", "meta", "requirements.txt", "LICENSE", "CHANGELOG.md"} <= tops
+    assert {"docs/inventory.schema.json", "docs/vars.schema.json"} <= set(names)
     assert tops & NOT_SHIPPED == set()
     hidden = {name for name in names if re.search(r"(^|/)(\.|__pycache__)[^/]*$", name)}
-    assert hidden == {"examples/project/.github", "examples/project/.gitignore"}
+    assert hidden == {f"examples/project/.{name}" for name in ("github", "gitignore", "vscode")}
 
 
 def test_the_tarball_holds_only_the_product(tarball):

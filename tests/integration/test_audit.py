@@ -202,7 +202,7 @@ def test_the_playbook_reports_on_two_accounts_and_then_fails(box, tmp_path):
     ]
     assert sum(request.action == "GET /api/clusters_mgmt/v1/oidc_configs" for request in box.log.requests) == 1
     assert 'machine pool workers: labels is {"by": "hand"}' in " ".join(output.split())
-    assert "rosette_audit" in output.partition("CUSTOM STATS")[2]
+    assert all(words in output.partition("CUSTOM STATS")[2] for words in ("rosette_audit:", "by: hand"))
     assert "hand" in (tmp_path / "out" / "audit.html").read_text()
 
     add_twin(box, "stray")

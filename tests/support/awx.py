@@ -93,6 +93,7 @@ class Controller:
         lines += [yaml.dump({name: value}, Dumper=_Unsafe) for name, value in extra_vars.items()]
         (private / "answers.yml").write_text("".join(lines) or "{}")
         flags = ["-u", "root", "-e", f"@{private}/answers.yml"]
+        flags += [] if "awx_job_id" in extra_vars else ["-e", "awx_job_id=1"]
         flags += ["--check"] * (template["job_type"] == "check") + ["--diff"] * template["diff_mode"]
         events = []
 

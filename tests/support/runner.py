@@ -6,6 +6,7 @@ import contextlib
 import importlib
 import json
 import os
+import re
 import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,6 +35,8 @@ ACCOUNT = "123456789012"
 OTHER_ACCOUNT = "210987654321"
 
 # The quickest cluster to build.
+# But for what ansible-core 2.16.20 says of its own check of a role's arguments.
+_DEPRECATION = re.compile(r"\[DEPRECATION WARNING\]: (?!Using a mapping for `action`)")
 SMALL = {"region": "us-east-1", "multi_az": False, "enable_efs": False, "openshift_version": "4.20.8"}
 
 
@@ -282,7 +285,7 @@ def module(module_name, /, *, check=False, **params):
 
 
 def ansible_playbook(box, *arguments, env=None, expect=0, cwd=ROOT):
-    """A whole run, and its output."""
+    """A whole run, which must print no deprecation warning, and its output."""
     environment = {**box.environment(), "ANSIBLE_NOCOLOR": "1", **(env or {})}
     command = ["ansible-playbook", *map(os.fspath, arguments)]
     done = subprocess.run(
@@ -296,4 +299,5 @@ def ansible_playbook(box, *arguments, env=None, expect=0, cwd=ROOT):
         timeout=600,
     )
     assert done.returncode == expect, done.stdout
+    assert not _DEPRECATION.search(done.stdout), done.stdout
     return done.stdout

@@ -1,5 +1,6 @@
 """What Ansible reads about modules and roles: doc fragments, routing, argument specs and metadata."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -15,6 +16,8 @@ AUTHOR = "The rosette.aws maintainers"
 LICENCE = "# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)"
 
 _OLDEST_CORE = "2.16"
+# Ansible's own markup for code, an environment variable, an option and a value.
+_MARKUP = re.compile(r"\b[CEOV]\(([^)]*)\)")
 
 
 def meaning(option: Option, *, in_inventory: bool) -> str:
@@ -26,6 +29,10 @@ def meaning(option: Option, *, in_inventory: bool) -> str:
         "Required without O(from_inventory).": option.is_filled_later and not in_inventory,
     }
     return " ".join([option.description, *(text for text, applies in remarks.items() if applies)])
+
+
+def as_markdown(text: str) -> str:
+    return _MARKUP.sub(r"`\1`", text)
 
 
 def fragments(modules: Mapping[str, Table]) -> str:

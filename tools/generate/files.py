@@ -5,7 +5,7 @@ from pathlib import Path
 from ansible_collections.rosette.aws.plugins.module_utils.options import modules, tables
 from ansible_collections.rosette.aws.plugins.plugin_utils.variables import roles
 
-from . import ansible_docs, module_files, typed_dicts, variables_page
+from . import ansible_docs, inventory_schema, module_files, typed_dicts, variables_page
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -19,6 +19,8 @@ def generated_files() -> dict[Path, str]:
         "plugins/plugin_utils/variables/types.py": typed_dicts.source(of_hosts),
         "meta/runtime.yml": ansible_docs.runtime(modules.MODULES),
         "docs/variables.md": variables_page.page(roles.ENTRY_POINTS),
+        "docs/inventory.schema.json": inventory_schema.for_inventories(roles.ENTRY_POINTS),
+        "docs/vars.schema.json": inventory_schema.for_vars_files(roles.ENTRY_POINTS),
     }
     files |= {f"plugins/modules/{name}.py": source for name, source in module_files.sources()}
     for role in dict.fromkeys(entry.role for entry in roles.ENTRY_POINTS):

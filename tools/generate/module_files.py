@@ -36,6 +36,7 @@ EXAMPLES = r\"""
 RETURN = r\"""
 {returns}\"""
 
+from ..module_utils import python_check  # noqa: F401  # pylint: disable=unused-import
 from ..{home} import {constant}
 
 SPEC = {constant}

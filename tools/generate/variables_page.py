@@ -1,22 +1,20 @@
 """The page docs/variables.md."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 
 from ansible_collections.rosette.aws.plugins.module_utils.options.option import Table
 from ansible_collections.rosette.aws.plugins.plugin_utils.variables.roles import EntryPoint
 
-from .ansible_docs import NOTICE, meaning
+from .ansible_docs import NOTICE, as_markdown, meaning
 
-# Ansible's own markup for code, an environment variable, an option and a value.
-_MARKUP = re.compile(r"\b[CEOV]\(([^)]*)\)")
 _INTRODUCTION = f"""\
 # Variables
 
 <!-- {NOTICE} -->
 
 Each cluster is one inventory host, in the group `rosa`. Only `rosa_region` is required.
+Your editor can [complete and check these](editor.md).
 
 - A blank or null value means "not given". `rosa_clear` empties a setting.
 - Text is converted: `"false"`, `yes`, `"3"`, `a, b` for a list, JSON for a map, and any letter case for a choice.
@@ -54,7 +52,7 @@ def _rows(table: Table) -> Iterator[str]:
     for name, option in table.flattened():
         kind = "named items" if option.named else option.type
         default = "required" if option.required else "" if option.default is None else f"`{json.dumps(option.default)}`"
-        text = _MARKUP.sub(r"`\1`", meaning(option, in_inventory=True))
+        text = as_markdown(meaning(option, in_inventory=True))
         choices = f" Choices: {', '.join(f'`{choice}`' for choice in option.choices)}." if option.choices else ""
         cell = f"{text}{choices}{' Secret.' if option.secret else ''}".replace("|", r"\|")
         yield f"| `{name}` | {kind} | {default} | {cell} |"

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../collections/ansible_collections/rosette/aws/docs/inventory.schema.json
 ---
 # One host for each cluster, under the cluster's name.
 rosa:

@@ -43,4 +43,4 @@
       ansible.builtin.assert:
         that:
           - again.json == []
-          - hostvars.gitops.rosa_outputs.gitops_bootstrap_enabled
+          - hostvars.gitops.ansible_facts.rosa_outputs.gitops_bootstrap_enabled

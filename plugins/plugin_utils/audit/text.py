@@ -8,7 +8,7 @@ from ...module_utils.core.documents import Doc
 from ...module_utils.core.plan import show
 from .fleet import fleet_findings
 
-_MAX_LINES = 20  # of one cluster; the files have them all
+_MAX_LINES = 20  # of one cluster; the files and the artifact have them all
 _HEADINGS = {
     "errors": "Could not be read",
     "problems": "site would refuse",
@@ -32,7 +32,9 @@ def cluster_failure(cluster: Doc, fail_on: Collection[str]) -> str:
     if "end_of_life" in cluster["findings"]:
         lines.append(f"{cluster['live']['version']} reached its end of life on {cluster['live']['end_of_life']}.")
     if len(lines) > _MAX_LINES:
-        lines[_MAX_LINES:] = [f"... and {len(lines) - _MAX_LINES} more in the report."]
+        lines[_MAX_LINES:] = [
+            f"... and {len(lines) - _MAX_LINES} more in the report, or in AWX the artifact rosette_audit_report."
+        ]
     return "\n  ".join([f"{cluster['name']}: {_words(', '.join(failing))}.", *lines])
 
 

@@ -47,8 +47,9 @@ def remarks(draft: Draft) -> list[str]:
     notes = list(draft.notes)
     if vaults:
         notes.append(
-            f"No secret was copied. Define {', '.join(vault.name for vault in vaults)} with: "
-            f"ansible-vault create host_vars/{host_name(draft)}.yml (in this folder)."
+            f"No secret was copied. Define {', '.join(vault.name for vault in vaults)} in "
+            f"host_vars/{host_name(draft)}.yml (in this folder), each as printed by: "
+            "ansible-vault encrypt_string --prompt"
         )
     spell = draft.inputs().spell
     return [_printable(without_url_passwords(spell(note))) for note in dict.fromkeys(notes)]

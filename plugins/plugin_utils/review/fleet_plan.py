@@ -32,6 +32,14 @@ class FleetPlan:
         saved = self._files.load(f"{self._play_id} {host}")
         return HostPlan(**saved) if saved else None
 
+    def lines(self, *, with_names: bool) -> list[str]:
+        """Return the hosts' plans so far as the console shows them, each after its cluster's name if asked for."""
+        lines = []
+        for plan in filter(None, map(self.of, self._hosts)):
+            lines += [f"Plan for {plan.entry['name']}:"] if with_names else []
+            lines += [line for text in plan.report for line in text.splitlines()]
+        return lines
+
     def save(self, playbook: str, table: Sequence[str] = ()) -> tuple[Doc | None, list[Path]]:
         """Write each file with the hosts that name it so far. Returns the plan of them all, and the files."""
         with locked(self._files.lock_path(self._play_id)):

@@ -23,7 +23,7 @@ OWN_NAMES = ("outputs", "live")
 # Among the options: the names of those that hold their default because they were not given.
 _DEFAULTED = "_defaulted"
 
-_TEXT_MAPS = re.compile(r"(^|_)(tags|labels|properties|selectors|parameters)$")
+TEXT_MAPS = re.compile(r"(^|_)(tags|labels|properties|selectors|parameters)$")
 _HARMLESS_CAUSE = re.compile(
     r"'\w+' is undefined|has no attribute '\w+'|no vault secrets (were )?found|Decryption failed|undecryptable variable"
     r"|lookup plugin '[\w.]+'( failed)?"
@@ -130,7 +130,7 @@ def _with_text_maps(converter: Converter, path: OptionPath, value: Any) -> Any:
         ]
     if not isinstance(value, dict) or path[1:][-1:] == ("spec",):
         return value
-    if not _TEXT_MAPS.search(path[-1]):
+    if not TEXT_MAPS.search(path[-1]):
         return {key: _with_text_maps(converter, (*path, str(key)), item) for key, item in value.items()}
     return given(
         {text(str(key)): converter.convert((*path, str(key)), item, {"default": ""}) for key, item in value.items()}

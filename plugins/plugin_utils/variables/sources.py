@@ -9,10 +9,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ansible.inventory.manager import IGNORED
 from ansible.utils.path import unfrackpath
 
-from ..ansible_compat import inventory_sources
+from ..ansible_compat import inventory_sources, is_skipped_in_folder
 from .conversion import BOM
 
 _VAULT = b"$ANSIBLE_VAULT"
@@ -66,7 +65,7 @@ def why_no_host(sources: Iterable[str]) -> str:
         f"{path}: This version of Ansible skips .ini files in a folder. Name the file itself with -i."
         for source in filter(os.path.isdir, sources)
         for path in sorted(Path(source).glob("*.ini"))
-        if IGNORED.search(os.fsencode(path.name))
+        if is_skipped_in_folder(path.name)
     ]
     return " ".join(causes) or "If Ansible warned above that it could not parse the inventory, that is the cause."
 
@@ -75,7 +74,7 @@ def _files(sources: Iterable[str | Path]) -> Iterator[Path]:
     """Yield the files that Ansible tries. A source may also be a list of hosts, of any length."""
     for source in map(_absolute, filter(None, sources)):
         if os.path.isdir(source):  # noqa: PTH112
-            yield from _files(path for path in sorted(source.iterdir()) if not IGNORED.search(os.fsencode(path.name)))
+            yield from _files(path for path in sorted(source.iterdir()) if not is_skipped_in_folder(path.name))
         elif os.path.isfile(source) or os.path.islink(source):  # noqa: PTH113, PTH114
             yield source
 

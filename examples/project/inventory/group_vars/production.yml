@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../collections/ansible_collections/rosette/aws/docs/vars.schema.json
 ---
 rosa_enable_termination_protection: true
 rosa_machine_pools:

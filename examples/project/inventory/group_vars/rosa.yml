@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../collections/ansible_collections/rosette/aws/docs/vars.schema.json
 ---
 # Put your account here. A run with credentials for any other is refused.
 rosa_aws_account_id: "123456789012"
