@@ -27,7 +27,9 @@ def make_networks(box: Sandbox, hosts: Sequence[Host], notes: Notes) -> None:
             notes.lacking(f"{host.name}: zone {zone}, which the simulated {host.region} does not have")
         if not host.texts("private_subnet_ids", SUBNET) and (ids := named_ids(host)):
             notes.lacking(f"{host.name}: {', '.join(sorted(ids))}: the cluster gets a new VPC, so they cannot be in it")
-    for group in sharing(host for host in hosts if host.texts("private_subnet_ids", SUBNET)):
+    borrowed = ((host, host.texts("private_subnet_ids", SUBNET)) for host in hosts)
+    # Those of --existing-vpc are there already.
+    for group in sharing(host for host, subnets in borrowed if subnets and not zones_of(box, host, subnets)):
         with notes.making(f"routes and tags for the subnets of {', '.join(host.name for host in group)}"):
             _make_vpc(_ec2(box, group[0]), group, lay_out(group, region_zones(box, group[0])), notes)
     for host in hosts:

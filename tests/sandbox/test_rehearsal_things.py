@@ -119,6 +119,11 @@ def test_other_kinds_of_cluster_plan_without_a_refusal(box, options):
         assert site(options, check=True).warnings == []
 
 
+def test_subnets_that_the_sandbox_has_already_are_not_made_again(box):
+    with rehearsed(box, {"demo": {**SMALL, **world.foreign_vpc(box)}}):
+        assert len(box.snapshot()["subnets"]) == 6
+
+
 def test_flow_logs_go_to_a_folder_of_the_borrowed_bucket(box):
     options = {**SMALL, "flow_log_s3_bucket": "arn:aws:s3:::team-flows/rosa"}
     with rehearsed(box, {"demo": options}):

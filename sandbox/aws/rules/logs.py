@@ -37,7 +37,7 @@ def s3_delivery_takes_no_role(call: Call) -> None:
 
 @rule("ec2", "CreateFlowLogs")
 def destination_may_have_a_folder(call: Call) -> Response | None:
-    """EC2's API model documents `bucket_ARN/subfolder_name/`. moto takes all of that for the bucket's name."""
+    """EC2's API model allows a subfolder after the bucket's ARN. moto takes all of that for the bucket's name."""
     bucket, slash, _ = (destination := call.params.get("LogDestination", "")).partition("/")
     if not slash or call.params.get("LogDestinationType") != "s3":
         return None
