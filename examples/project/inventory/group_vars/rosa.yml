@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../collections/ansible_collections/rosette/aws/docs/vars.schema.json
 ---
 # Put your account here. A run with credentials for any other is refused.
-rosa_aws_account_id: "123456789012"
+rosa_aws_account_id: "111122223333"
 rosa_region: us-east-1
 rosa_openshift_version: "4.20"
 rosa_private: true

@@ -8,7 +8,7 @@
     # Add --kube for an inventory that uses GitOps.
     - name: Start it with what the inventory takes for granted
       ansible.builtin.command:
-        argv: [rosette-sandbox, start]
+        argv: [rosette-sandbox, start, --inventory, "{{ inventory }}"]
       register: started
       changed_when: true
 
