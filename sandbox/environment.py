@@ -6,10 +6,14 @@ from collections.abc import Mapping
 from pathlib import Path
 
 CONTROL_URL_VARIABLE = "ROSETTE_SANDBOX_URL"
+EXPORTED_VARIABLE = "ROSETTE_SANDBOX_EXPORTED"  # the names that `env` has set in a shell
 REHEARSAL_VARIABLE = "ROSETTE_REHEARSAL"
 
 # Whole families are hidden, since any member may name a credential, a role or an endpoint.
-HIDDEN_PREFIXES = ("AWS_", "EC2_", "BOTO_", "MOTO_", "OCM_", "RHCS_", "ROSA_TOKEN", "ROSA_CLIENT_", "ROSA_URL")
+HIDDEN_PREFIXES = (
+    *("AWS_", "EC2_", "BOTO_", "MOTO_", "OCM_", "RHCS_", "ROSA_TOKEN", "ROSA_CLIENT_", "ROSA_URL"),
+    *("K8S_AUTH_", "KUBERNETES_SERVICE_"),
+)
 _PROXY_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY")
 
 
@@ -32,7 +36,8 @@ def proxy_variables(proxy_url: str) -> dict[str, str]:
 
 
 def cleaned(inherited: Mapping[str, str]) -> dict[str, str]:
-    """`inherited` without the hidden variables, and with this interpreter's programs first on PATH."""
-    kept = {name: value for name, value in inherited.items() if not is_hidden(name)}
+    """`inherited` without hidden variables or an earlier sandbox's, and with this Python's programs first on PATH."""
+    earlier = {EXPORTED_VARIABLE, *inherited.get(EXPORTED_VARIABLE, "").split(",")}
+    kept = {name: value for name, value in inherited.items() if not (is_hidden(name) or name in earlier)}
     first = f"{Path(sys.executable).parent}{os.pathsep}"
     return kept | {"PATH": first + inherited.get("PATH", os.defpath).removeprefix(first)}

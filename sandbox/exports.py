@@ -45,7 +45,8 @@ def env(options: argparse.Namespace) -> int:
 
 def changes(current: Variables, own: Variables) -> tuple[Variables, list[str]]:
     """What to set and what to unset, so that `current` becomes the environment that `run` gives its command."""
-    wanted = environment.cleaned(current) | dict(own)
+    own = {**own, environment.EXPORTED_VARIABLE: ",".join(own)}
+    wanted = environment.cleaned(current) | own
     values = {name: value for name, value in sorted(wanted.items()) if name in own or current.get(name) != value}
     return values, sorted(current.keys() - wanted.keys())
 

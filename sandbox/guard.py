@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import urlsplit
 
+from .messages import prefixed
 from .server import LOOPBACK, own_ports, readable
 
 _logger = logging.getLogger(__name__)
@@ -30,7 +31,7 @@ class Refusal(BaseHTTPRequestHandler):
         self.connection.recv(int(self.headers.get("Content-Length", 0)), socket.MSG_WAITALL)
         # botocore reports only that the proxy failed, so the user is told here as well.
         host = self.path if self.command == "CONNECT" else self.headers.get("Host")
-        _logger.warning("sandbox: refused a connection to %s. %s.", host, EXPLANATION)
+        _logger.warning(prefixed("refused a connection to %s. %s."), host, EXPLANATION)
         # Of a refused CONNECT, clients show only the status line.
         self.send_error(403, EXPLANATION)
 

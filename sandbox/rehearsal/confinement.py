@@ -1,7 +1,6 @@
 """What keeps a real inventory's addresses, logins and hosts out of a rehearsal."""
 
 import json
-import os
 import shlex
 import shutil
 from collections.abc import Mapping, Sequence
@@ -40,7 +39,6 @@ def variables(folder: Path, ssh_settings: Sequence[str]) -> dict[str, str]:
         "no_proxy": exempt,
         "AWS_CONFIG_FILE": str(folder / "aws_config"),
         "AWS_SHARED_CREDENTIALS_FILE": str(folder / "aws_credentials"),
-        **{name: "" for name in os.environ if name.startswith(("K8S_AUTH_", "KUBERNETES_SERVICE_"))},
         "KUBECONFIG": str(folder / "kubeconfig"),
         # The made-up facts and hosts must not replace real ones in a cache, nor the real ones be read.
         "ANSIBLE_CACHE_PLUGIN_CONNECTION": str(folder / "facts"),

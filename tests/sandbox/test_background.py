@@ -173,10 +173,11 @@ def test_a_scenario_has_another_sandbox_than_its_project(caller, monkeypatch):
     assert State(None).path != projects
 
 
-def test_a_second_eval_changes_nothing():
-    current = {"PATH": "/bin"}
-    current |= exports.changes(current, {"RHCS_URL": "own"})[0]
-    assert exports.changes(current, {"RHCS_URL": "own"}) == ({"RHCS_URL": "own"}, [])
+def test_an_eval_for_a_new_sandbox_unsets_what_only_the_last_one_set():
+    shell = {"PATH": "/bin", "KEPT": "yes"}
+    shell |= exports.changes(shell, {"RHCS_URL": "old", "SSL_CERT_FILE": "old"})[0]
+    values, unset = exports.changes(shell, {"RHCS_URL": "new"})
+    assert (values["RHCS_URL"], "PATH" in values, unset) == ("new", False, ["SSL_CERT_FILE"])
 
 
 def test_an_environment_file_blanks_only_what_boto3_takes_blank_and_refuses_a_line_break():
