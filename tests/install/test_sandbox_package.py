@@ -71,7 +71,7 @@ def test_the_starter_project_asks_for_what_the_collection_needs():
 @pytest.fixture
 def team(tarball, wheel, tmp_path):
     """A copy of the starter project as the collection ships it, and the environment of a shell that works in it."""
-    wanted = [each for each in requirements_in(STARTER / "requirements.txt") if each.name != PACKAGE["name"]]
+    wanted = requirements_in(STARTER / "requirements.txt")
     programs = environment_with(tmp_path / "venv", [*wanted, *map(Requirement, PACKAGE["dependencies"])])
     (project := tmp_path / "our clusters").mkdir()
     (temporary := tmp_path / "tmp").mkdir()

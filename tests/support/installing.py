@@ -17,8 +17,9 @@ def run(*command, cwd, env=None, expect=0):
 
 
 def requirements_in(path):
+    """Those that come from an index."""
     lines = (line.split(" #")[0].strip() for line in path.read_text().splitlines())
-    return [Requirement(line) for line in lines if line and not line.startswith("#")]
+    return [Requirement(line) for line in lines if line and not line.startswith(("#", "git+"))]
 
 
 def environment_with(folder, requirements):
