@@ -115,7 +115,7 @@ def test_each_name_works_in_a_real_task(core, tmp_path):
     assert plain == {
         "has_run_folder": True,
         "sources": [[str(hosts.parent)], [str(hosts)]],
-        "secrets": ["hush"],
+        "finds_secrets": True,
         "data": "{{ 6 * 7 }}",
         "is_in_our_role": False,
         "written": ["own"],

@@ -16,10 +16,11 @@ class ActionModule(ActionBase):
         task = self._task
         compat.set_delegates_python(task_vars, task.delegate_to, PYTHON)
         shipped = self._execute_module("ansible.builtin.ping", {}, task_vars=task_vars)
+        validation = ArgumentSpecValidator({"a": {"no_log": True}}).validate({"a": "hush"})
         found = {
             "has_run_folder": compat.run_folder().is_dir(),
             "sources": [list(filter(None, item)) for item in compat.inventory_sources(compat.inventory_of(task))],
-            "secrets": list(compat.secrets_of(ArgumentSpecValidator({"a": {"no_log": True}}).validate({"a": "hush"}))),
+            "finds_secrets": compat.secrets_of(validation) == {"hush"},  # Ansible may mask the value itself
             "data": self._templar.template(compat.never_templated({"a": json.loads('"{{ 6 * 7 }}"')}))["a"],
             "is_in_our_role": compat.is_in_our_role(task),
             "written": list(compat.written_arguments(task)),
