@@ -7,12 +7,12 @@ loses them for good when it is deleted and made again, which would break a rebui
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cached_property
 
 from ..core.documents import Doc, dig
 from ..core.errors import ServiceError
 from ..core.fields import Field
 from ..core.impacts import LOSES_DATA, NO_IMPACT, Impacts
+from ..core.parallel import Memo
 from ..core.problems import Problem, blocked
 from ..core.resource import IfForeign, Resource
 from .tags import CLUSTER_TAG, RESOURCE_TAG, TAGS, Owner, Tagged, to_list, to_map
@@ -41,10 +41,12 @@ class Key(Tagged):
         super().__init__(owner, arn or self.alias.removeprefix("alias/"), f"{use}-key", wanted)
         self.arn = arn
         self.if_foreign = IfForeign.REQUIRE if arn else IfForeign.REFUSE
+        self._first_read = Memo()
 
-    @cached_property
+    @property
     def found(self) -> Doc | None:
-        return self.reread(None)
+        # Before Python 3.12, a cached_property has one lock for all instances, and the keys are read side by side.
+        return self._first_read.get(self.name, lambda: self.reread(None))
 
     def read(self) -> Doc | None:
         return self.found
