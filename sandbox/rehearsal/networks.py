@@ -101,7 +101,10 @@ def _route(ec2: Any, vpc: str, subnets: list[Subnet], tables: dict[str, str]) ->
 
 def _make_endpoints(ec2: Any, vpc: str, services: list[str], private: list[Subnet], tables: dict[str, str]) -> None:
     group = ec2.create_security_group(GroupName="endpoints", Description="Made up", VpcId=vpc)["GroupId"]
-    ec2.authorize_security_group_ingress(GroupId=group, IpProtocol="tcp", FromPort=443, ToPort=443, CidrIp="10.0.0.0/8")
+    for subnet in private:
+        ec2.authorize_security_group_ingress(
+            GroupId=group, IpProtocol="tcp", FromPort=443, ToPort=443, CidrIp=str(subnet.cidr)
+        )
     gateway = {"VpcEndpointType": "Gateway", "RouteTableIds": [tables[subnet.id] for subnet in private]}
     interface = {
         "VpcEndpointType": "Interface",
