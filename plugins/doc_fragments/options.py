@@ -362,6 +362,36 @@ options:
   control_plane_log_forwarding_role_arn:
     description: A role to borrow for forwarding logs to CloudWatch.
     type: str
+  workload_roles:
+    description: Roles that your own pods assume through their service account.
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description: Its key in role_arns. The role is CLUSTER-workload-NAME.
+        type: str
+        required: true
+      namespace:
+        description: The pods' namespace. A role that is present needs it.
+        type: str
+      service_account:
+        description: The pods' service account. A role that is present needs it.
+        type: str
+      policy_arns:
+        description: Managed policies to attach. One that we attached and that leaves it is
+          detached.
+        type: list
+        elements: str
+      policy:
+        description: An inline policy's document. An empty one removes it.
+        type: dict
+      state:
+        description: Set absent to remove it.
+        type: str
+        default: present
+        choices:
+          - present
+          - absent
   enable_autonode:
     description: A role for AutoNode. HCP only.
     type: bool
@@ -664,6 +694,10 @@ options:
     description: Days to keep logs in a bucket of ours. 0, or null in an inventory, keeps them
       for ever. 30 at creation if not given.
     type: int
+  control_plane_log_s3_versioning:
+    description: Keep old versions of the logs in a bucket of ours, each for the retention's
+      days once more. False suspends that, and deletes nothing.
+    type: bool
   control_plane_log_cloudwatch_enabled:
     description: Make the log group.
     type: bool

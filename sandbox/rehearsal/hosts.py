@@ -26,7 +26,7 @@ _ROSA = """
     control_plane_log_cloudwatch_log_group_name control_plane_log_cloudwatch_retention_days
     openshift_version channel channel_group upgrade_to default_machine_pool_version default_instance_type
     default_disk_size bastion_instance_type registry_config external_auth_providers enable_persistent_dns_domain tags
-    enable_gitops_bootstrap enable_efs_csi gitops_csv operator_catalog acm_hub machine_pools
+    enable_gitops_bootstrap enable_efs_csi gitops_csv operator_catalog acm_hub machine_pools workload_roles
 """
 _RKE2 = "project_name zone zone_id key_name node_configuration"
 # No other variable leaves Ansible's process. None of these holds a password or a token.

@@ -98,7 +98,7 @@ class Roles:
         for host in hosts:
             self._need_open(host, host.role("aws_assume_role_arn"), "role to assume", "AdministratorAccess")
         for host in (host for host in hosts if host.is_rosa):
-            self._make_boundaries(host)
+            self._make_policies(host)
             self._need_account_roles(host)
             self._need_pod_roles(host, self._make_oidc(host))
             self._need_others(host)
@@ -136,15 +136,17 @@ class Roles:
         for policy in sorted(role.policies):
             iam.attach_role_policy(RoleName=name, PolicyArn=f"arn:{role.host.partition}:iam::aws:policy/{policy}")
 
-    def _make_boundaries(self, host: Host) -> None:
+    def _make_policies(self, host: Host) -> None:
         pattern = rf"arn:{host.partition}:iam::(\d{{12}}|aws):policy/\S+"
-        for arn in filter(None, (host.text(name, pattern) for name in BOUNDARIES)):
+        attached = (arn for role in host.items("workload_roles") for arn in role.texts("policy_arns", pattern))
+        kinds = {**dict.fromkeys(attached, "policy"), **{host.text(name, pattern): "boundary" for name in BOUNDARIES}}
+        for arn in filter(None, kinds):
             path, _, name = arn.partition(":policy")[2].rpartition("/")
             if account_of(arn) == "aws":
                 if not backends.add_aws_policy(host.account, host.region, name):
                     self._notes.lacking(f"policy {arn}: the simulator knows no such policy of AWS's")
             elif self._is_new(arn):
-                with self._notes.making(f"boundary {arn}"):
+                with self._notes.making(f"{kinds[arn]} {arn}"):
                     document = policy_document({"Action": "*", "Resource": "*"})
                     iam = self._iam(host, account_of(arn))
                     iam.create_policy(PolicyName=name, Path=f"{path}/", PolicyDocument=document)

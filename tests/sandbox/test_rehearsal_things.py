@@ -36,6 +36,13 @@ EVERYTHING = {
     "private_subnet_ids": ", ".join(SUBNETS[:2]),
     "public_subnet_ids": f'["{SUBNETS[2]}", "{SUBNETS[3]}"]',
     "vpc_endpoints": ["kms", "dynamodb", "sqs"],
+    "workload_roles": {
+        "shop": {
+            "namespace": "shop",
+            "service_account": "web",
+            "policy_arns": [f"arn:aws:iam::{A}:policy/team/shop", "arn:aws:iam::aws:policy/AmazonSQSReadOnlyAccess"],
+        }
+    },
     "aws_additional_compute_security_group_ids": ["sg-0123456789abcdef0"],
     **{f"{kind}_role_arn": role(f"team/{kind}") for kind in ("installer", "support", "worker")},
     "trust_policy_external_id": "outside-id",
@@ -221,6 +228,7 @@ NOT_MADE = {
     "it is outside AWS and OCM, and never called": r"rosa_(identity_providers|external_auth_providers|image_mirrors"
     r"|gitops_repositories|ingress|registry_config\.allowed_registries_for_import)\.[\w.]+|rosa_gitops_git_repo_url",
     "the run makes it": r"rosa_((kubelet|tuning)_configs\.name|machine_pools\.(name|(kubelet|tuning)_configs)"
+    r"|workload_roles\.name"
     r"|gitops_application_name|admin_(username|group)|group_members)|rke2_(domain|username|key|node_configuration\.name)",
     "it chooses among the run's own clusters": r"(rosa|rke2)_confirm|rosa_(export_clusters|clear)",
     "the sandbox offers any": r"rke2_version|rancher_(cert_manager_)?version",
@@ -231,6 +239,7 @@ READ_KEYS = {
     *(f"rosa_shared_vpc.{name}" for name in EVERYTHING["shared_vpc"]),
     *(f"rosa_machine_pools.{name}" for pool in EVERYTHING["machine_pools"] for name in pool.keys() - {"name"}),
     "rosa_machine_pools.availability_zone",
+    "rosa_workload_roles.policy_arns",
     "rosa_registry_config.platform_allowlist_id",
     "rke2_node_configuration.image_id",
 }

@@ -32,6 +32,7 @@ _SETTINGS = {
     "encryption": ("get_bucket_encryption", "ServerSideEncryptionConfiguration.Rules"),
     "policy": ("get_bucket_policy", "Policy"),
     "retention_days": ("get_bucket_lifecycle_configuration", "Rules"),
+    "versioning": ("get_bucket_versioning", "Status"),
 }
 
 
@@ -80,6 +81,7 @@ class Bucket(Expiring):
         Field("public_access", same=contained, later=True, impact=_blocks_edit),
         Field("encryption", later=True, impact=NO_IMPACT),
         Field("policy", same=_has_statements, later=True, impact=_policy_edit),
+        Field("versioning", later=True, impact=NO_IMPACT),  # a suspension keeps the versions that exist
         Field("retention_days", same=exact, later=True, impact=expires_sooner),
         TAGS,
     )
@@ -114,6 +116,7 @@ class Bucket(Expiring):
             "public_access": found.get("public_access"),
             "encryption": _algorithm(found.get("encryption") or []),
             "policy": json.loads(found.get("policy") or "{}"),
+            "versioning": found.get("versioning") == "Enabled",
             "retention_days": dig(ours, "Expiration.Days") or 0,
             "other_rules": [rule for rule in rules if rule.get("ID") != _EXPIRY_RULE],
         }
@@ -134,7 +137,7 @@ class Bucket(Expiring):
         tags = self.first_tags(values)
         settings = {**location, "Tags": to_list(tags)}
         self.aws.create("s3", "create_bucket", Bucket=self.name, CreateBucketConfiguration=settings)
-        return {"tags": tags, "policy": {}, "retention_days": 0, "other_rules": []}
+        return {"tags": tags, "policy": {}, "versioning": False, "retention_days": 0, "other_rules": []}
 
     def update(self, live: Doc, changes: Doc) -> None:
         if "public_access" in changes:  # first: it decides whether a policy may be public
@@ -142,6 +145,9 @@ class Bucket(Expiring):
         if "encryption" in changes:
             rules = [{"ApplyServerSideEncryptionByDefault": {"SSEAlgorithm": changes["encryption"]}}]
             self._put("put_bucket_encryption", {"ServerSideEncryptionConfiguration": {"Rules": rules}})
+        if changes.get("versioning", live["versioning"]) != live["versioning"]:
+            status = "Enabled" if changes["versioning"] else "Suspended"
+            self._put("put_bucket_versioning", {"VersioningConfiguration": {"Status": status}})
         if changes.get("retention_days", live["retention_days"]) != live["retention_days"]:
             self._set_expiry(live["other_rules"], changes["retention_days"])
         if "policy" in changes:  # after the expiry: only with a policy can logs arrive

@@ -60,6 +60,7 @@ _CODES: dict[str, str | dict[str, str]] = {
         "get_bucket_lifecycle_configuration": "NoSuchLifecycleConfiguration",
         "get_bucket_policy": "NoSuchBucketPolicy",
         "get_bucket_tagging": "NoSuchTagSet",
+        "get_bucket_versioning": "NoSuchBucket",
         "get_public_access_block": "NoSuchPublicAccessBlockConfiguration",
         "get_object": "NoSuchKey NoSuchBucket",
         "head_bucket": "404 NoSuchBucket",

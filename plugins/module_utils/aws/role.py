@@ -18,6 +18,7 @@ from .policy_impacts import between_policies, policy_edit
 from .tags import TAGS, InIam, to_list, to_map
 
 MAX_NAME = 64
+INLINE_POLICY = "rosette"  # the name of a workload role's
 
 
 def role_name(arn: str) -> str:
@@ -52,7 +53,7 @@ class Role(InIam):
     boundary_option = "permissions_boundary"
     given_arn: str | None = None
     create_switch = ""  # the option that borrows it by being false
-    fields = (
+    fields: tuple[Field, ...] = (
         Field("iam_path", "Path", fixed=True, default="/"),
         Field("trust", "AssumeRolePolicyDocument", same=same_policy, impact=policy_edit),
         Field("permissions_boundary", "PermissionsBoundary.PermissionsBoundaryArn", impact=restricting),

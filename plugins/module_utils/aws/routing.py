@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import uuid
+from collections.abc import Iterable
 from functools import cached_property
 
 from ..core.documents import Doc
@@ -10,6 +11,7 @@ from ..core.errors import Failure
 from ..core.fields import Field, contained, ignored
 from ..core.impacts import CHANGES_ADDRESSES, NO_IMPACT, Edit, Impacts, Names
 from .ec2 import Ec2Resource, Ec2Type, describe, state_of
+from .session import Aws
 from .tags import TAGS
 from .vpc import IN_USE
 
@@ -38,6 +40,14 @@ def route_target(route: Doc) -> str | None:
         value for key, value in route.items() if key.endswith(("Id", "Arn")) and not key.startswith("Destination")
     ]
     return targets[0] if targets and route.get("State") != "blackhole" else None
+
+
+def nat_public_ips(aws: Aws, tables: Iterable[Doc]) -> list[str]:
+    """Return the public addresses of the NAT gateways that these tables' default routes lead to."""
+    ids = sorted({gateway for table in tables if (gateway := default_route(table).get("NatGatewayId"))})
+    gateways = describe(aws, NAT, {"nat-gateway-id": ids}) if ids else []
+    addresses = (item for gateway in gateways for item in gateway.get("NatGatewayAddresses", ()))
+    return sorted(item["PublicIp"] for item in addresses if item.get("PublicIp"))
 
 
 def _moves(edit: Edit) -> Names:
@@ -107,6 +117,7 @@ class Address(Ec2Resource):
     kind = "Elastic IP"
     impacts = Impacts(delete=CHANGES_ADDRESSES)
     type = ADDRESS
+    computed = ("id", "PublicIp")
     fields = (TAGS,)
 
     def summarise(self, live: Doc | None, values: Doc) -> str:

@@ -33,7 +33,7 @@ _PROXIES = ("http_proxy", "https_proxy")
 class Cluster(Resource):
     kind = "cluster"
     impacts = Impacts(delete=(LOSES_DATA, REMOVES_NODES))
-    computed = ("id", "state", "api.url", "console.url", "dns.base_domain")
+    computed = ("id", "state", "api.url", "console.url", "dns.base_domain", "infra_id", "external_id")
     settles_first = True
     lingers = True
 

@@ -40,6 +40,8 @@ class ClusterRef:
     api_url: str | None
     console_url: str | None
     domain: str | None
+    infra_id: str | None = None
+    external_id: str | None = None
 
     @property
     def exists(self) -> bool:
@@ -96,6 +98,8 @@ class ClusterRef:
             api_url=dig(cluster, "api.url"),
             console_url=dig(cluster, "console.url"),
             domain=UNKNOWN if base_domain == UNKNOWN else domain,
+            infra_id=cluster.get("infra_id"),
+            external_id=cluster.get("external_id"),
         )
 
 

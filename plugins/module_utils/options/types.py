@@ -246,6 +246,21 @@ if TYPE_CHECKING:
         etcd_kms_key_arn: ReadOnly[str | None]
         efs_kms_key_arn: ReadOnly[str | None]
 
+    class WorkloadRole(TypedDict):
+        name: ReadOnly[str]
+        namespace: ReadOnly[str | None]
+        service_account: ReadOnly[str | None]
+        policy_arns: ReadOnly[list[str] | None]
+        policy: ReadOnly[dict[str, Any] | None]
+
+    class WorkloadRoleItem(TypedDict):
+        name: ReadOnly[str]
+        namespace: ReadOnly[str | None]
+        service_account: ReadOnly[str | None]
+        policy_arns: ReadOnly[list[str] | None]
+        policy: ReadOnly[dict[str, Any] | None]
+        state: ReadOnly[str]
+
     class WorkloadRoles(TypedDict):
         custom_permissions_boundary: ReadOnly[str | None]
         enable_cloudwatch_logging: ReadOnly[bool | None]
@@ -259,6 +274,7 @@ if TYPE_CHECKING:
         cloudwatch_audit_logging_role_arn: ReadOnly[str | None]
         autonode_role_arn: ReadOnly[str | None]
         control_plane_log_forwarding_role_arn: ReadOnly[str | None]
+        workload_roles: ReadOnly[list[WorkloadRoleItem] | None]
 
     class FirstAdmin(TypedDict):
         username: ReadOnly[str]
@@ -379,6 +395,7 @@ if TYPE_CHECKING:
         control_plane_log_s3_enabled: ReadOnly[bool | None]
         control_plane_log_s3_bucket_name: ReadOnly[str | None]
         control_plane_log_s3_retention_days: ReadOnly[int | None]
+        control_plane_log_s3_versioning: ReadOnly[bool | None]
         control_plane_log_cloudwatch_enabled: ReadOnly[bool | None]
         control_plane_log_cloudwatch_log_group_name: ReadOnly[str | None]
         control_plane_log_cloudwatch_retention_days: ReadOnly[int | None]
@@ -837,6 +854,7 @@ if TYPE_CHECKING:
         cloudwatch_audit_logging_role_arn: ReadOnly[str | None]
         autonode_role_arn: ReadOnly[str | None]
         control_plane_log_forwarding_role_arn: ReadOnly[str | None]
+        workload_roles: ReadOnly[list[WorkloadRoleItem] | None]
         enable_autonode: ReadOnly[bool | None]
         control_plane_log_cloudwatch_enabled: ReadOnly[bool | None]
         control_plane_log_cloudwatch_log_group_name: ReadOnly[str | None]
@@ -1026,6 +1044,7 @@ if TYPE_CHECKING:
         control_plane_log_s3_enabled: ReadOnly[bool | None]
         control_plane_log_s3_bucket_name: ReadOnly[str | None]
         control_plane_log_s3_retention_days: ReadOnly[int | None]
+        control_plane_log_s3_versioning: ReadOnly[bool | None]
         control_plane_log_cloudwatch_enabled: ReadOnly[bool | None]
         control_plane_log_cloudwatch_log_group_name: ReadOnly[str | None]
         control_plane_log_cloudwatch_retention_days: ReadOnly[int | None]
@@ -1951,6 +1970,8 @@ else:
     AccountPrefix = dict
     RoleNames = dict
     Keys = dict
+    WorkloadRole = dict
+    WorkloadRoleItem = dict
     WorkloadRoles = dict
     FirstAdmin = dict
     User = dict

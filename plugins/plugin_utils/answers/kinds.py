@@ -51,6 +51,7 @@ _CLUSTER = {
     **_all(needed(TEXT), "name namespace role_arn", "aws.sts.operator_iam_roles[]."),
     **_all(TEXT, "infra_id openshift_version api.url console.url aws.sts.oidc_endpoint_url aws.audit_log.role_arn"),
     **_all(TEXT, "aws.billing_account_id aws.etcd_encryption.kms_key_arn aws.zero_egress.no_proxy_default_domains[]"),
+    **_all(TEXT, "external_id"),
     **_all(TEXT, "proxy.no_proxy network.type auto_node.mode properties.rosa_creator_arn properties.zero_egress"),
     **_all(TEXT, "nodes.availability_zones[] nodes.master_machine_type.id nodes.infra_machine_type.id"),
     **_all(TEXT, "description provision_error_code provision_error_message", "status."),

@@ -16,7 +16,7 @@ from ...module_utils.aws.iam_account import CLIENT_IDS, OidcProvider
 from ...module_utils.aws.kms import Key
 from ...module_utils.aws.managed_policy import ManagedPolicy
 from ...module_utils.aws.policy import allow, canonical, document, listed, principals, same_policy
-from ...module_utils.aws.role import Role
+from ...module_utils.aws.role import INLINE_POLICY, Role
 from ...module_utils.aws.secret import Secret
 from ...module_utils.aws.security_group import SECURITY_GROUP, SecurityGroup, rules_of
 from ...module_utils.aws.session import Aws
@@ -25,7 +25,6 @@ from ...module_utils.core.documents import Doc, dig
 from ...module_utils.core.errors import Failure
 from ...module_utils.core.parallel import each
 from ...module_utils.operations.iam.grants import is_grant
-from ...module_utils.operations.iam.workload_roles import INLINE_POLICY
 from .danger import excessive_rights, is_wide, opens_to_anyone
 
 T = TypeVar("T")

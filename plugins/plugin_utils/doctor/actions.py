@@ -86,6 +86,7 @@ ACTIONS = {
         {"policies": "AttachRolePolicy", "inline_policies": "PutRolePolicy"},
         {
             "trust": "UpdateAssumeRolePolicy",
+            "policies": "AttachRolePolicy DetachRolePolicy?",
             "permissions_boundary": "PutRolePermissionsBoundary DeleteRolePermissionsBoundary?",
             "inline_policies": "PutRolePolicy DeleteRolePolicy?",
             "tags": "TagRole",
@@ -151,6 +152,7 @@ ACTIONS = {
             "public_access": "PutBucketPublicAccessBlock",
             "encryption": "PutEncryptionConfiguration",
             "policy": "PutBucketPolicy",
+            "versioning": "PutBucketVersioning",
             "retention_days": "PutLifecycleConfiguration",
         },
         {"retention_days": "PutLifecycleConfiguration PutBucketTagging?", "tags": "PutBucketTagging"},

@@ -9,7 +9,7 @@ from ...module_utils.aws.efs import FileSystem
 from ...module_utils.aws.kms import Key
 from ...module_utils.aws.log_group import LogGroup
 from ...module_utils.aws.policy import listed
-from ...module_utils.aws.role import Role
+from ...module_utils.aws.role import INLINE_POLICY, Role
 from ...module_utils.aws.security_group import SecurityGroup, rules_of
 from ...module_utils.core.documents import Doc, dig
 from ...module_utils.core.errors import Failure, ServiceError
@@ -19,7 +19,8 @@ from ...module_utils.ocm.cluster import AutoNode
 from ...module_utils.ocm.log_forwarders import NO_FORWARDERS, LogForwarder
 from ...module_utils.operations import naming
 from ...module_utils.operations.cluster.log_destination import log_principal
-from ...module_utils.operations.iam.workload_roles import INLINE_POLICY, WORKLOADS
+from ...module_utils.operations.iam.service_account_roles import ServiceAccountRole, noted_names
+from ...module_utils.operations.iam.workload_roles import WORKLOADS
 from ...module_utils.operations.network import existing_network
 from ..drafts.draft import specs
 from .foundations import BOUNDARY, owned
@@ -30,6 +31,7 @@ def read(reading: Reading) -> None:
     roles = _own_workload_roles(reading)
     _storage(reading)
     _workloads(reading, roles)
+    _service_account_roles(reading)
     if reading.ref.hosted:
         _cluster_roles(reading, roles)
         _logs(reading, roles.get("log_distribution"))
@@ -90,6 +92,25 @@ def _workloads(reading: Reading, roles: dict[str, Doc]) -> None:
             "additional_secrets": [re.sub(own_secret, r"\1", arn) for arn in _granted(roles.get("secrets_manager"))],
         }
     )
+
+
+def _service_account_roles(reading: Reading) -> None:
+    items = {}
+    for name in noted_names(reading.context):
+        role = ServiceAccountRole(reading.context, name, {"inline_policies": {INLINE_POLICY: {}}})
+        if (live := role.read()) is None or not reading.is_ours(live):
+            continue
+        reading.settings.update(filled({"custom_permissions_boundary": dig(live, BOUNDARY)}))
+        subjects = set(
+            re.findall(r"system:serviceaccount:([a-z0-9-]+):([a-z0-9.-]+)'", str(role.values(live)["trust"]))
+        )
+        if len(subjects) != 1:
+            reading.draft.notes.append(f"`workload_roles`: {name} is left out, since it trusts no one service account.")
+            continue
+        namespace, account = subjects.pop()
+        grants = {"policy_arns": role.values(live)["policies"], "policy": live["inline_policies"].get(INLINE_POLICY)}
+        items[name] = {"namespace": namespace, "service_account": account, **filled(grants)}
+    reading.settings.update(filled({"workload_roles": items}))
 
 
 def _granted(role: Doc | None) -> list[str]:
@@ -167,8 +188,19 @@ def _bucket(reading: Reading, name: str) -> Doc:
     return {
         "s3_bucket_name": None if derived else name,
         "s3_retention_days": live["retention_days"],
+        "s3_versioning": _is_versioned(reading, name) or None,
         "principal_arn": _principal({"Statement": ours}),
     }
+
+
+def _is_versioned(reading: Reading, name: str) -> bool:
+    try:
+        return bool(dig(Bucket(reading.context.owner, name, "log-bucket", {"versioning": True}).read(), "versioning"))
+    except ServiceError as error:
+        if not error.denied:
+            raise
+        reading.draft.notes.append(f"`control_plane_log_s3_versioning`: not checked, and it stays as it is. {error}")
+        return False
 
 
 def _principal(policy: Doc) -> str | None:

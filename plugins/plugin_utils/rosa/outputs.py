@@ -15,12 +15,18 @@ _OUTPUTS = {
     "api_url": "cluster._ref.api_url",
     "console_url": "cluster._ref.console_url",
     "domain": "cluster._ref.domain",
+    "infra_id": "cluster._ref.infra_id",
+    "external_id": "cluster._ref.external_id",
     "aws_account_id": "aws_login.account",
     "oidc_config_id": "oidc.oidc_config_id",
     "oidc_endpoint_url": "oidc.oidc_endpoint_url",
     "vpc_id": "network.vpc_id",
+    "vpc_cidr": "network.vpc_cidr",
     "private_subnet_ids": "network.private_subnet_ids",
     "public_subnet_ids": "network.public_subnet_ids",
+    "private_route_table_ids": "network.private_route_table_ids",
+    "public_route_table_ids": "network.public_route_table_ids",
+    "nat_public_ips": "network.nat_public_ips",
     "kms_key_arns": "kms_keys.kms_key_arns",
     "identity_provider_id": "htpasswd_idp.admin.id",
     "identity_provider_name": "htpasswd_idp.admin.name",
@@ -31,6 +37,12 @@ _OUTPUTS = {
     "bastion_instance_id": "bastion.instance_id",
     "default_machine_pools": "machine_pool.default_machine_pools",
     "additional_machine_pools": "machine_pool.machine_pools",
+}
+_SECURITY_GROUPS = {
+    "endpoints": "network.endpoint_security_group_id",
+    "bastion": "bastion.security_group_id",
+    "efs": "efs.security_group_id",
+    "api_access": "api_access.security_group_id",
 }
 
 
@@ -47,6 +59,10 @@ def outputs_of(options: RosaVariables, steps: Mapping[str, Doc]) -> Doc:
     return {
         **outputs,
         "cluster_name": options["cluster_name"],
+        "region": options["region"],
+        # The network's are in the order of `private_subnet_ids`. Classic's installer may have made its own.
+        "availability_zones": dig(steps, "network.availability_zones") or dig(steps, "cluster._ref.zones"),
+        "security_group_ids": given({purpose: dig(steps, path) for purpose, path in _SECURITY_GROUPS.items()}),
         "hosted_control_plane": first_given(
             dig(steps, "discover.found.hosted_control_plane"), options["hosted_control_plane"], True
         ),

@@ -13,6 +13,7 @@ from ...module_utils.module_spec import ModuleSpec
 from ...module_utils.operations.cluster.cluster import ROSA_CLASSIC_CLUSTER, ROSA_HCP_CLUSTER
 from ...module_utils.operations.iam.account_roles import ROSA_ACCOUNT_ROLES
 from ...module_utils.operations.iam.kms_keys import ROSA_KMS_KEYS
+from ...module_utils.operations.iam.workload_roles import ROSA_WORKLOAD_ROLES
 from ...module_utils.operations.naming import is_hosted
 from ...module_utils.operations.network.network import ROSA_NETWORK
 from ...module_utils.operations.parts.logins import ROSA_IDENTITY_PROVIDER
@@ -36,6 +37,7 @@ _MODULES: tuple[ModuleSpec[Any], ...] = (
     ROSA_NETWORK,
     ROSA_KMS_KEYS,
     ROSA_ACCOUNT_ROLES,
+    ROSA_WORKLOAD_ROLES,
     ROSA_MACHINE_POOL,
     ROSA_IDENTITY_PROVIDER,
     ROSA_GITOPS_BOOTSTRAP,

@@ -11,6 +11,14 @@ from typing import TYPE_CHECKING, Any, TypedDict
 if TYPE_CHECKING:
     from typing_extensions import ReadOnly
 
+    class WorkloadRoleItem(TypedDict):
+        name: ReadOnly[str]
+        namespace: ReadOnly[str | None]
+        service_account: ReadOnly[str | None]
+        policy_arns: ReadOnly[list[str] | None]
+        policy: ReadOnly[dict[str, Any] | None]
+        state: ReadOnly[str]
+
     class RegistrySources(TypedDict):
         allowed_registries: ReadOnly[list[str] | None]
         blocked_registries: ReadOnly[list[str] | None]
@@ -259,6 +267,7 @@ if TYPE_CHECKING:
         cloudwatch_audit_logging_role_arn: ReadOnly[str | None]
         autonode_role_arn: ReadOnly[str | None]
         control_plane_log_forwarding_role_arn: ReadOnly[str | None]
+        workload_roles: ReadOnly[list[WorkloadRoleItem] | None]
         openshift_version: ReadOnly[str | None]
         channel_group: ReadOnly[str | None]
         channel: ReadOnly[str | None]
@@ -350,6 +359,7 @@ if TYPE_CHECKING:
         control_plane_log_s3_enabled: ReadOnly[bool | None]
         control_plane_log_s3_bucket_name: ReadOnly[str | None]
         control_plane_log_s3_retention_days: ReadOnly[int | None]
+        control_plane_log_s3_versioning: ReadOnly[bool | None]
         control_plane_log_cloudwatch_enabled: ReadOnly[bool | None]
         control_plane_log_cloudwatch_log_group_name: ReadOnly[str | None]
         control_plane_log_cloudwatch_retention_days: ReadOnly[int | None]
@@ -466,6 +476,7 @@ if TYPE_CHECKING:
         rancher_cert_manager_configuration: ReadOnly[CertManagerConfiguration | None]
 
 else:
+    WorkloadRoleItem = dict
     RegistrySources = dict
     ImportRegistry = dict
     RegistryConfig = dict

@@ -877,6 +877,10 @@ argument_specs:
         description: Days to keep logs in a bucket of ours. 0, or null in an inventory, keeps
           them for ever. 30 at creation if not given.
         type: int
+      rosa_control_plane_log_s3_versioning:
+        description: Keep old versions of the logs in a bucket of ours, each for the retention's
+          days once more. False suspends that, and deletes nothing.
+        type: bool
       rosa_control_plane_log_cloudwatch_enabled:
         description: Forward to CloudWatch.
         type: bool

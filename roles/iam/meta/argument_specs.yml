@@ -110,6 +110,36 @@ argument_specs:
       rosa_control_plane_log_forwarding_role_arn:
         description: A role to borrow for forwarding logs to CloudWatch.
         type: str
+      rosa_workload_roles:
+        description: Roles that your own pods assume through their service account. A map by
+          name, or a list of items with a name.
+        type: raw
+        options:
+          name:
+            description: Its key in role_arns. The role is CLUSTER-workload-NAME.
+            type: str
+            required: true
+          namespace:
+            description: The pods' namespace. A role that is present needs it.
+            type: str
+          service_account:
+            description: The pods' service account. A role that is present needs it.
+            type: str
+          policy_arns:
+            description: Managed policies to attach. One that we attached and that leaves it
+              is detached.
+            type: list
+            elements: str
+          policy:
+            description: An inline policy's document. An empty one removes it.
+            type: dict
+          state:
+            description: Set absent to remove it.
+            type: str
+            default: present
+            choices:
+              - present
+              - absent
   destroy:
     short_description: Remove the roles, the OIDC provider and, with the data, the keys
     description: The keys stay unless rosa_destroy_data is true. What was given always stays.

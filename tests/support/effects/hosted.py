@@ -10,6 +10,7 @@ CLUSTER, EDIT = "POST .*/clusters$", r"PATCH .*/clusters/\w+$"
 POOL, WORKERS = "POST .*/node_pools$", "PATCH .*/node_pools/workers"
 FORWARDER, SCALER, INGRESS = "POST .*/log_forwarders$", "/autoscaler$", "PATCH .*/ingresses/"
 IAM = f"arn:aws:iam::{ACCOUNT}"
+POLICY = {"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "sqs:SendMessage", "Resource": "*"}]}
 SPEC = {"profile": [{"name": "tuned", "data": "[main]"}], "recommend": [{"priority": 20, "profile": "tuned"}]}
 
 
@@ -128,6 +129,11 @@ FOUNDATION = [
     Mentioned("aws_private_ca_arn", f"arn:aws:acm-pca:us-east-2:{ACCOUNT}:certificate-authority/a", "PutRolePolicy"),
     Sent("enable_secrets_manager_iam", True, "CreateRole", "RoleName", "named-external-secrets"),
     Mentioned("additional_secrets", ["team/database"], "PutRolePolicy"),
+    Sent("workload_roles.a.name", "shop", "CreateRole", "RoleName", "named-workload-shop"),
+    Mentioned("workload_roles.a.namespace", "store", "CreateRole", "serviceaccount:store:"),
+    Mentioned("workload_roles.a.service_account", "web", "CreateRole", "store:web"),
+    Mentioned("workload_roles.a.policy_arns", ["arn:aws:iam::aws:policy/AmazonS3ReadOnlyAccess"], "AttachRolePolicy"),
+    Mentioned("workload_roles.a.policy", POLICY, "PutRolePolicy", "sqs:SendMessage"),
     Sent("enable_audit_logging", True, CLUSTER, "aws.audit_log.role_arn", f"{IAM}:role/team/named-audit-logging"),
 ]
 
@@ -138,6 +144,7 @@ LOGS = [
     Sent("control_plane_log_s3_bucket_name", "our-logs", FORWARDER, "s3.bucket_name"),
     Sent("control_plane_log_s3_bucket_prefix", "hcp", FORWARDER, "s3.bucket_prefix"),
     Sent("control_plane_log_s3_retention_days", 45, "PutBucketLifecycle", "LifecycleConfiguration.Rules[0].Expiration.Days"),
+    Sent("control_plane_log_s3_versioning", True, "PutBucketVersioning", "VersioningConfiguration.Status", "Enabled"),
     Sent("control_plane_log_cloudwatch_enabled", True, FORWARDER, "type(cloudwatch)", "object"),
     Sent("control_plane_log_cloudwatch_groups", ["authentication"], FORWARDER, "cloudwatch && groups[].id"),
     Sent("control_plane_log_cloudwatch_applications", ["cluster-api"], FORWARDER, "cloudwatch && applications"),
@@ -166,6 +173,7 @@ CHANGED = Scene(
         Mentioned("machine_pools.a.state", "absent", "DELETE", "/node_pools/full"),
         Mentioned("kubelet_configs.a.state", "absent", "DELETE", "/kubelet_configs/"),
         Mentioned("tuning_configs.a.state", "absent", "DELETE", "/tuning_configs/"),
+        Mentioned("workload_roles.a.state", "absent", "DeleteRole$", "named-workload-shop"),
         Mentioned("image_mirrors.a.state", "absent", "DELETE", "/image_mirrors/"),
         Mentioned("identity_providers.gitlab.state", "absent", "DELETE", "/identity_providers/"),
     ],

@@ -49,3 +49,26 @@ returns:
     returned: when O(state=present)
     type: list
     elements: dict
+  private_route_table_ids:
+    description: The route tables of the private subnets.
+    returned: when O(state=present)
+    type: list
+    elements: str
+    version_added: 0.2.0
+  public_route_table_ids:
+    description: The route tables of the public subnets, also of those that only hold our NAT gateways.
+    returned: when O(state=present)
+    type: list
+    elements: str
+    version_added: 0.2.0
+  nat_public_ips:
+    description: The addresses of the NAT gateways that the private subnets use. Null if they may not be read.
+    returned: when O(state=present)
+    type: list
+    elements: str
+    version_added: 0.2.0
+  endpoint_security_group_id:
+    description: The group of the interface endpoints, or null.
+    returned: for a VPC of ours
+    type: str
+    version_added: 0.2.0

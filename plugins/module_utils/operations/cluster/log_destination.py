@@ -25,6 +25,7 @@ _RETENTION_DAYS = 30
 _CENTRAL_ROLE = "arn:aws:iam::859037107838:role/ROSA-CentralLogDistributionRole-241c1a86"
 _STATEMENT = "AllowRosaLogDistribution"
 _BUCKET: Final = "control_plane_log_s3_bucket_name"
+_VERSIONING: Final = "control_plane_log_s3_versioning"
 _GROUP: Final = "control_plane_log_cloudwatch_log_group_name"
 
 
@@ -51,6 +52,7 @@ def present(context: Context, options: LogDestinationOptions) -> Doc:
     settings: Doc = {"public_access": NO_PUBLIC_ACCESS, "encryption": "AES256"}
     settings["policy"] = policy(log_principal(options["control_plane_log_principal_arn"]))
     settings["retention_days"] = options["control_plane_log_s3_retention_days"]
+    settings["versioning"] = options[_VERSIONING]
     bucket = Bucket(context.owner, bucket_name, "log-bucket", settings if to_s3 else {})
     leave_omitted(context, bucket, options, {"policy": "control_plane_log_principal_arn"})
     if options["control_plane_log_principal_arn"] is None:
@@ -73,15 +75,17 @@ def present(context: Context, options: LogDestinationOptions) -> Doc:
     )
     for item, live in zip(wanted, found, strict=True):
         if live is not None and item.owns(live):
-            _follow_retention(context, options, item)
+            _follow_settings(context, options, item)
     return {"bucket_name": bucket.name if to_s3 else None, "log_group_name": group.name if to_cloudwatch else None}
 
 
-def _follow_retention(context: Context, options: Options, resource: Resource) -> None:
-    """List a retention that has left the inventory. It is never reset, so the live one is not read."""
+def _follow_settings(context: Context, options: Options, resource: Resource) -> None:
+    """List the settings that have left the inventory. They guard data and are never reset, so none is read."""
     name = f"control_plane_log_{'s3' if isinstance(resource, Bucket) else 'cloudwatch'}_retention_days"
-    setting = Setting("retention_days", (name,), options[name], UNKNOWN, _RETENTION_DAYS)
-    context.run.settings.follow(resource.settings_owner, [setting])
+    settings = [Setting("retention_days", (name,), options[name], UNKNOWN, _RETENTION_DAYS)]
+    if isinstance(resource, Bucket):
+        settings.append(Setting("versioning", (_VERSIONING,), options[_VERSIONING], UNKNOWN, usual=False))
+    context.run.settings.follow(resource.settings_owner, settings)
 
 
 def _allowed_to_deliver(policy: Doc) -> set[str]:

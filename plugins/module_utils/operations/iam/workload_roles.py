@@ -1,4 +1,4 @@
-"""The roles for what runs on or beside the cluster: storage, logs, certificates, secrets and AutoNode."""
+"""The roles for what runs on or beside the cluster: storage, logs, certificates, secrets, AutoNode and users' pods."""
 
 from __future__ import annotations
 
@@ -9,21 +9,21 @@ from functools import partial
 
 from ...aws.iam_account import provider_arn
 from ...aws.policy import actions_of, allow, document, principals, trusting, trusting_service_accounts
-from ...aws.role import Role
+from ...aws.role import INLINE_POLICY, Role
 from ...aws.session import Aws
 from ...context import Context
 from ...core.documents import Doc, dig
 from ...core.errors import Failure
 from ...module_spec import ModuleSpec
-from ...options.rules.iam import unused_for_workload_roles
+from ...options.rules.iam import unused_for_workload_roles, workload_role_problems
 from ...options.types import WorkloadRolesOptions
 from .. import naming
 from ..cluster.log_destination import log_principal
 from ..omitted import keep_grantee, leave_granted, leave_omitted
 from ..users.removal import unless_used
+from . import service_account_roles
 from .rosa_iam import RED_HAT_MANAGED, keep_boundary
 
-INLINE_POLICY = "rosette"
 _GRANTED_BY = {"cert_manager": "aws_private_ca_arn", "secrets_manager": "additional_secrets"}
 _SHAPED_BY = {
     "log_distribution": {
@@ -148,8 +148,10 @@ WORKLOADS = (
 
 def present(context: Context, options: WorkloadRolesOptions) -> Doc:
     roles = {workload.purpose: _role(context, options, workload) for workload in WORKLOADS}
-    keep_boundary(context, list(roles.values()))
     wanted = {roles[workload.purpose].name: _is_wanted(options, workload) for workload in WORKLOADS}
+    for role, is_wanted in service_account_roles.declared(context, options).items():
+        roles[role.key], wanted[role.name] = role, is_wanted
+    keep_boundary(context, list(roles.values()))
     # What the cluster still points at is never pruned: only switching the feature off takes it away.
     in_use = {
         role.name for role in roles.values() if wanted[role.name] is None and role.name in context.known.roles_in_use
@@ -162,7 +164,8 @@ def present(context: Context, options: WorkloadRolesOptions) -> Doc:
 
 
 def absent(context: Context, options: WorkloadRolesOptions) -> None:
-    context.run.remove_all(_bare_role(context, workload, {}) for workload in WORKLOADS)
+    built_in = [_bare_role(context, workload, {}) for workload in WORKLOADS]
+    context.run.remove_all([*built_in, *service_account_roles.all_ours(context, options)])
 
 
 def _is_wanted(options: WorkloadRolesOptions, workload: Workload) -> bool | None:
@@ -221,4 +224,6 @@ def _wanted(aws: Aws, options: WorkloadRolesOptions, workload: Workload) -> Doc:
     }
 
 
-ROSA_WORKLOAD_ROLES = ModuleSpec("rosa_workload_roles", present, absent, standalone_rules=unused_for_workload_roles)
+ROSA_WORKLOAD_ROLES = ModuleSpec(
+    "rosa_workload_roles", present, absent, workload_role_problems, unused_for_workload_roles
+)

@@ -3,21 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import asdict, dataclass
 
 from ...aws.ec2 import describe
-from ...aws.routing import ROUTE_TABLE, is_public
+from ...aws.routing import ROUTE_TABLE, is_public, nat_public_ips
 from ...aws.session import Aws
 from ...aws.vpc import SUBNET, VPC, dns_attributes, summary
 from ...context import Context
 from ...core.documents import Doc
-from ...core.errors import Failure
+from ...core.errors import Failure, ServiceError
 from ...core.parallel import together
 from ...core.problems import invalid
 from ...options.rules.network import within
 from ...options.types import NetworkOptions
 
 
-def described(network_type: str, cidr: str, private: list[Doc], public: list[Doc]) -> Doc:
+@dataclass(frozen=True)
+class Routing:
+    private_route_table_ids: list[str]
+    public_route_table_ids: list[str]
+    nat_public_ips: list[str] | None  # None if they may not be read
+
+
+def described(
+    network_type: str, cidr: str, private: list[Doc], public: list[Doc], routing: Routing | None = None
+) -> Doc:
     """Return the result that every kind of network has."""
     return {
         "network_type": network_type,
@@ -27,6 +37,7 @@ def described(network_type: str, cidr: str, private: list[Doc], public: list[Doc
         "private_subnet_ids": [subnet["id"] for subnet in private],
         "public_subnet_ids": [subnet["id"] for subnet in public],
         "private_subnets": private,
+        **(asdict(routing) if routing else {}),
     }
 
 
@@ -117,9 +128,23 @@ def check(context: Context, options: NetworkOptions) -> Doc:
             run.warn(problem.text)
     if is_foreign and context.from_inventory and not (context.known.shares_vpc or run.tolerant):
         run.warn(f"`shared_vpc`: account {private[0]['OwnerId']} owns {vpc_id}, so OCM is likely to demand it.")
-    network = described("existing", cidr, list(map(summary, private)), list(map(summary, public)))
+    routing = _routing(aws, *([tables[subnet["id"]] for subnet in subnets] for subnets in (private, public)))
+    network = described("existing", cidr, list(map(summary, private)), list(map(summary, public)), routing)
     run.warn(*_overruled(options, network))
     return network
+
+
+def _routing(aws: Aws, private: list[Doc], public: list[Doc]) -> Routing:
+    def ids(tables: list[Doc]) -> list[str]:
+        return list(dict.fromkeys(table["id"] for table in tables if table))
+
+    try:
+        addresses = nat_public_ips(aws, private)
+    except ServiceError as error:
+        if not error.denied:
+            raise
+        addresses = None  # only an output needs them
+    return Routing(ids(private), ids(public), addresses)
 
 
 def _overruled(options: NetworkOptions, network: Doc) -> Iterator[str]:

@@ -22,6 +22,7 @@ from ...options.rules.network import network_problems, unused_for_network
 from ...options.types import Name, NetworkOptions
 from ..users import refusals, removal
 from . import existing_network
+from .existing_network import Routing, described
 from .network_layout import (
     OPTIONAL_SERVICES,
     PRIVATE_TAG,
@@ -58,10 +59,9 @@ def present(context: Context, options: NetworkOptions) -> Doc:
     vpc_id = run.ensure(ClusterVpc(owned, "vpc", wanted))["id"]
     private = _subnets(run, owned, layout, vpc_id, public=False)
     public = _subnets(run, owned, layout, vpc_id, public=True) if layout.nat != "none" else {}
-    tables = _routes(context, owned, layout, vpc_id, private, public)
-    placed = _endpoints(
-        context, owned, layout, endpoint_services(options, zero_egress=layout.nat == "none"), private, tables
-    )
+    routing = _routes(context, owned, layout, vpc_id, private, public)
+    services = endpoint_services(options, zero_egress=layout.nat == "none")
+    placed, group_id = _endpoints(context, owned, layout, services, private, routing.private_route_table_ids)
     # Without the inventory there is no `prune`, so a list that is given is the whole truth.
     is_exact = not context.declares_all and options["vpc_endpoints"] is not None
     unwanted = [item for item in Endpoint.all_of(owned) if item.purpose.removeprefix("endpoint-") not in placed]
@@ -69,7 +69,8 @@ def present(context: Context, options: NetworkOptions) -> Doc:
     _flow_log(context, owned, vpc_id, options["flow_log_s3_bucket"])
     # A private layout has public subnets for its NAT gateways alone, and the cluster never gets those.
     offered = public if layout.network_type == "public" else {}
-    return existing_network.described(layout.network_type, layout.cidr, list(private.values()), list(offered.values()))
+    network = described(layout.network_type, layout.cidr, list(private.values()), list(offered.values()), routing)
+    return {**network, "endpoint_security_group_id": group_id}
 
 
 def absent(context: Context, options: Name, cluster_ids: Collection[str] = ()) -> None:
@@ -125,9 +126,9 @@ def _refuse_unmarked(owned: OwnedEc2, vpc_id: str, missing: list[Subnet]) -> Non
         raise Refused(problems)
 
 
-def _routes(context: Context, owned: OwnedEc2, layout: Layout, vpc_id: str, private: Doc, public: Doc) -> list[str]:
-    """Ensure the gateways and route tables, and return the ids of the private tables."""
-    run = context.run
+def _routes(context: Context, owned: OwnedEc2, layout: Layout, vpc_id: str, private: Doc, public: Doc) -> Routing:
+    """Ensure the gateways and route tables."""
+    run, public_tables = context.run, []
 
     def table(purpose: str, target: str | None, subnets: list[Doc]) -> RouteTable:
         return RouteTable(
@@ -138,7 +139,7 @@ def _routes(context: Context, owned: OwnedEc2, layout: Layout, vpc_id: str, priv
 
     if public:
         gateway = run.ensure(InternetGateway(owned, "internet", {"vpc_id": vpc_id}))
-        run.ensure(table("public", gateway["id"], list(public.values())))
+        public_tables.append(run.ensure(table("public", gateway["id"], list(public.values())))["id"])
     addresses = run.ensure_all(Address(owned, f"nat-{zone}") for zone in layout.nat_zones)
     nats = run.ensure_all(
         NatGateway(owned, f"nat-{zone}", {"subnet_id": public[zone]["id"], "address": address["id"]})
@@ -153,13 +154,13 @@ def _routes(context: Context, owned: OwnedEc2, layout: Layout, vpc_id: str, priv
     unused = [nat for nat in spare if not ((live := nat.read()) and run.keeps(removal.unless_used(context, nat), live))]
     run.remove_all(unused)
     run.remove_all(Address(owned, nat.purpose) for nat in unused)
-    return [item["id"] for item in tables]
+    return Routing([item["id"] for item in tables], public_tables, [item["PublicIp"] for item in addresses])
 
 
 def _endpoints(
     context: Context, owned: OwnedEc2, layout: Layout, services: list[str], private: Doc, tables: list[str]
-) -> set[str]:
-    """Ensure the endpoints, and return their services."""
+) -> tuple[set[str], str | None]:
+    """Ensure the endpoints, and return their services and their security group."""
     run, aws, vpc_id = context.run, context.aws, private[layout.zones[0]]["vpc_id"]
     interfaces = service_zones(aws, [service for service in services if service not in GATEWAY_SERVICES])
     placements: dict[str, Doc] = {
@@ -167,21 +168,22 @@ def _endpoints(
     }
     for service in sorted(set(services) - {*interfaces, *placements, *OPTIONAL_SERVICES}):
         run.refuse(invalid("vpc_endpoints", f"{aws.region} has no endpoint service {service_name(aws, service)}."))
+    group_id = None
     if interfaces:
         wanted = {
             "vpc_id": vpc_id,
             "description": "HTTPS to the VPC endpoints",
             "ingress": [rule("tcp", 443, layout.cidr)],
         }
-        group = run.ensure(SharedGroup(owned, "endpoints", wanted))
+        group_id = run.ensure(SharedGroup(owned, "endpoints", wanted))["id"]
         for service, zones in sorted(interfaces.items()):
             subnet_ids = [subnet["id"] for zone, subnet in private.items() if zone in zones]
-            placements[service] = {"subnet_ids": subnet_ids, "security_group_ids": [group["id"]], "private_dns": True}
+            placements[service] = {"subnet_ids": subnet_ids, "security_group_ids": [group_id], "private_dns": True}
     run.ensure_all(
         Endpoint(owned, f"endpoint-{service}", {"vpc_id": vpc_id, "service": service_name(aws, service), **placement})
         for service, placement in placements.items()
     )
-    return set(placements)
+    return set(placements), group_id
 
 
 def _flow_log(context: Context, owned: OwnedEc2, vpc_id: str, bucket: str | None) -> None:

@@ -74,6 +74,12 @@ def unused_for_operator_roles(options: OperatorRolesOptions) -> Iterator[Problem
         yield no_effect("account_role_prefix", "only Classic's operators have policies that are named for it.")
 
 
+def workload_role_problems(options: WorkloadRolesOptions) -> Iterator[Problem]:
+    for item in (item for item in options["workload_roles"] or () if item["state"] == "present"):
+        for option in (name for name in ("namespace", "service_account") if not item.get(name)):
+            yield required(option, "is required.").under("workload_roles", item["name"])
+
+
 def unused_for_workload_roles(options: WorkloadRolesOptions) -> Iterator[Problem]:
     switches = {
         "aws_private_ca_arn": "enable_cert_manager_iam",

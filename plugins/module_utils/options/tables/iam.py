@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from ...core.limits import between, matches
-from ..limits import arn
-from ..option import CLASSIC, HCP, Option, Switch, Table, strings
+import re
+
+from ...core.limits import between, matches, must
+from ..limits import arn, role_policy
+from ..option import CLASSIC, HCP, Option, Switch, Table, named_items, strings
 from .connection import KIND, NAME
 from .logs import FORWARDING, TO_CLOUDWATCH
 
@@ -89,6 +91,44 @@ KEYS = Table(
     efs_kms_key_arn=Option("str", "A key to borrow for EFS.", fixed=True, limits=_KEY, needs=(Switch("enable_efs"),)),
 ).in_inventory()
 
+# The other keys of the output `role_arns`. The last two begin those of the operator roles.
+_TAKEN = re.compile(
+    "installer|support|worker|controlplane|ocm|efs_csi|log_distribution|cloudwatch_logging|audit_logging|cert_manager"
+    "|secrets_manager|autonode|openshift-.*|kube-system-.*"
+)
+WORKLOAD_ROLE_NAME = "[a-z0-9][a-z0-9_-]{0,31}"
+_LABEL = "[a-z0-9]([a-z0-9-]*[a-z0-9])?"
+WORKLOAD_ROLE = Table(
+    "WorkloadRole",
+    name=Option(
+        "str",
+        "Its key in role_arns. The role is CLUSTER-workload-NAME.",
+        required=True,
+        limits=(
+            matches(WORKLOAD_ROLE_NAME, "up to 32 lower-case letters, digits, _ and -"),
+            must(lambda name: not _TAKEN.fullmatch(name), "another role has this key in role_arns. Choose another."),
+        ),
+    ),
+    namespace=Option(
+        "str",
+        "The pods' namespace. A role that is present needs it.",
+        limits=(matches(rf"(?=.{{1,63}}$){_LABEL}", "one namespace: up to 63 lower-case letters, digits and -"),),
+    ),
+    service_account=Option(
+        "str",
+        "The pods' service account. A role that is present needs it.",
+        limits=(
+            matches(
+                rf"(?=.{{1,253}}$){_LABEL}(\.{_LABEL})*", "one service account: lower-case letters, digits, . and -"
+            ),
+        ),
+    ),
+    policy_arns=strings(
+        "Managed policies to attach. One that we attached and that leaves it is detached.", limits=_POLICY
+    ),
+    policy=Option("dict", "An inline policy's document. An empty one removes it.", limits=(role_policy,)),
+)
+
 WORKLOAD_ROLES = Table(
     "WorkloadRoles",
     custom_permissions_boundary=Option(
@@ -139,4 +179,5 @@ WORKLOAD_ROLES = Table(
     control_plane_log_forwarding_role_arn=Option(
         "str", "A role to borrow for forwarding logs to CloudWatch.", limits=_ROLE, needs=(FORWARDING, TO_CLOUDWATCH)
     ),
+    workload_roles=named_items("Roles that your own pods assume through their service account.", WORKLOAD_ROLE),
 ).in_inventory()

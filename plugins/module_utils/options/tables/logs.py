@@ -41,6 +41,12 @@ LOG_DESTINATIONS = Table(
         limits=(between(0),),
         needs=(FORWARDING, _TO_S3),
     ),
+    control_plane_log_s3_versioning=Option(
+        "bool",
+        "Keep old versions of the logs in a bucket of ours, each for the retention's days once more. False suspends "
+        "that, and deletes nothing.",
+        needs=(FORWARDING, _TO_S3),
+    ),
     control_plane_log_cloudwatch_enabled=Option("bool", "Forward to CloudWatch.", needs=(_GIVEN,)),
     control_plane_log_cloudwatch_log_group_name=Option(
         "str",
