@@ -1,5 +1,6 @@
 ---
 minor_changes:
+  - A pool with ``per_zone`` is one pool in each of the cluster's zones.
   - >-
     ``rosa_workload_roles`` makes IAM roles for your own pods, and returns them in ``role_arns``.
   - >-

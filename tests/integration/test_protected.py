@@ -33,7 +33,7 @@ def test_edits_an_upgrade_and_a_sleep(box):
         return {**PROTECTED, "multi_az": True, "single_nat_gateway": True, "machine_pools": {"app": pool}}
 
     built = site(with_app(min_replicas=3, max_replicas=9)).report
-    assert "+ machine pool app: 3 to 9 of m5.xlarge in us-east-1a, as it names no zone or subnet\n" in built
+    assert "+ machine pool app: 3 to 9 of m5.xlarge in us-east-1a, as it names no zone or subnet (per_zone" in built
     assert "+ cluster demo: HCP 4.20.8, private, us-east-1a, us-east-1b, us-east-1c\n" in built
     site(with_app(min_replicas=3, max_replicas=4, labels={"a": "b"}))
 

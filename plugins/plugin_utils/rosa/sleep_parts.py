@@ -16,13 +16,13 @@ from ...module_utils.operations.parts.pools import Pools
 from ...module_utils.options.rules.identity import ADMIN_PROVIDER
 from ...module_utils.options.tables.identity import members_of
 from .known import RosaContext
-from .sleep_settings import beyond_defaults
+from .sleep_settings import beyond_defaults, declared_pools
 
 
 def of_parts(context: RosaContext, pools: Pools) -> Doc:
     """Return the settings of the declared parts, by variable and name, and warn of the parts that a wake would lose."""
     api, options = pools.api, context.options
-    staying = {*_names(options["machine_pools"]), *default_names(api.cluster)}
+    staying = {*declared_pools(context, api.cluster), *default_names(api.cluster)}
     if names := [name for name in pools.names() if name not in staying]:
         context.run.warn(f"`machine_pools`: does not declare {', '.join(names)}, which a wake will not bring back.")
     settings: Doc = {} if api.cluster.external_auth else admin.as_it_is(context, api)

@@ -18,7 +18,7 @@ from ...module_utils.core.resource import Resource
 from ...module_utils.ocm.autoscaler import HOSTED_DEFAULTS, Autoscaler
 from ...module_utils.ocm.cluster import AutoNode, Cluster
 from ...module_utils.ocm.cluster_fields import given_tags, listening
-from ...module_utils.ocm.cluster_ref import MARK
+from ...module_utils.ocm.cluster_ref import MARK, ClusterRef
 from ...module_utils.ocm.ingress import Ingress
 from ...module_utils.ocm.parts import ClusterApi
 from ...module_utils.ocm.pools import SIZE, default_names
@@ -28,6 +28,7 @@ from ...module_utils.operations.cluster.lookup import facts_of, find_here
 from ...module_utils.operations.iam.account_roles import ROLES
 from ...module_utils.operations.iam.workload_roles import WORKLOADS
 from ...module_utils.operations.network.existing_network import classify
+from ...module_utils.operations.parts.per_zone import pool_names
 from ...module_utils.operations.parts.pools import Pools
 from ...module_utils.operations.parts.replacement import PLACEMENT
 from ...module_utils.options.tables.parts import INGRESS
@@ -163,11 +164,15 @@ def _autoscaler(api: ClusterApi) -> Doc:
     return {"cluster_autoscaler_enabled": True, **found} if found or not usual else {}
 
 
+def declared_pools(context: RosaContext, cluster: ClusterRef) -> set[str]:
+    return {name for item in context.options["machine_pools"] or () for name in pool_names(item, cluster)}
+
+
 def _pools(context: RosaContext, pools: Pools, cluster: Doc) -> Doc:
     """Return the settings of the default and the declared pools, but for their sizes."""
     ref = pools.api.cluster
     defaults = [name for name in pools.names() if name in default_names(ref)]
-    declared = {item["name"] for item in context.options["machine_pools"] or ()}
+    declared = declared_pools(context, ref)
     saved, settings = {}, Doc()
     for name in (name for name in pools.names() if name in declared or name in defaults):
         pool, live = pools.kind(pools.api, name), pools.live(name)[-1]

@@ -86,6 +86,7 @@ if TYPE_CHECKING:
         subnet_id: ReadOnly[str | None]
         subnet_index: ReadOnly[int | None]
         availability_zone: ReadOnly[str | None]
+        per_zone: ReadOnly[bool | None]
         multi_availability_zone: ReadOnly[bool | None]
         auto_repair: ReadOnly[bool | None]
         version: ReadOnly[str | None]

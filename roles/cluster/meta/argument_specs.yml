@@ -482,6 +482,10 @@ argument_specs:
           availability_zone:
             description: The subnet, by its zone. Fixed at creation.
             type: str
+          per_zone:
+            description: Make a pool in each of the cluster's zones, each with these counts.
+              They are NAME-0 and so on, in the order of the zones' names.
+            type: bool
           multi_availability_zone:
             description: Span all zones, with counts in total. Classic only. Fixed at creation.
             type: bool

@@ -98,6 +98,7 @@ POOLS = [
     Sent("machine_pools.held.replicas", 3, POOL, "replicas"),
     Sent("machine_pools.held.capacity_reservation_id", "cr-0123456789abcdef0", POOL, "aws_node_pool.capacity_reservation.id"),
     Sent("machine_pools.held.capacity_reservation_preference", "capacity-reservations-only", POOL, "aws_node_pool.capacity_reservation.preference"),
+    Sent("machine_pools.zonal.per_zone", True, POOL, "id", "zonal-1"),
     Sent("machine_pools.spot.use_spot_instances", True, POOL, "type(aws_node_pool.spot_market_options)", "object"),
     Sent("machine_pools.spot.max_spot_price", 0.5, POOL, "aws_node_pool.spot_market_options.max_price", "0.5"),
     Sent("kubelet_configs.a.name", "pids", "POST .*/kubelet_configs", "name"),
@@ -160,6 +161,7 @@ BUILT = Scene(
         "default_taints.b.key": "other",
         "machine_pools.a.taints.b.key": "other",
         "machine_pools.spot.replicas": 1,
+        "machine_pools.zonal.replicas": 0,
     },
     [*THE_CLUSTER, *POOLS, *FOUNDATION, *LOGS, *LOGINS],
 )

@@ -29,11 +29,11 @@ examples: |
 returns:
   machine_pool:
     description: The pool's C(id) and its settings, named as the options are.
-    returned: when O(state=present), with O(name)
+    returned: when O(state=present), with O(name) and without O(per_zone)
     type: dict
   machine_pools:
-    description: The same for each pool of the list, by name.
-    returned: when O(state=present), without O(name)
+    description: The same for each pool of the list, or in each zone, by name.
+    returned: when O(state=present), without O(name) or with O(per_zone)
     type: dict
   default_machine_pools:
     description: The same for each default pool.

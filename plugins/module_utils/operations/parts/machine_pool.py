@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...context import Context
 from ...core.documents import UNKNOWN, Doc
+from ...core.errors import Refused
 from ...core.problems import Problem, invalid
 from ...module_spec import ModuleSpec
 from ...ocm.parts import ClusterApi
@@ -16,6 +17,7 @@ from ...options.rules.pools import machine_pool_problems, missing_pool
 from ...options.types import MachinePoolOptions
 from ..connect import connect, connect_if_exists
 from ..network.existing_network import classify
+from . import per_zone
 from .default_pools import default_pools
 from .pools import Declared, Pools, PoolSettings
 from .saved_sizes import restored
@@ -25,15 +27,19 @@ _CONFIGS = ("kubelet_configs", "tuning_configs")
 
 
 def present(context: Context, options: MachinePoolOptions) -> Doc:
-    api, items = connect(context, options["cluster"]), MACHINE_POOLS.items(options)
+    api, entries = connect(context, options["cluster"]), MACHINE_POOLS.items(options)
     context.run.refuse(*kind_problems(MODULES["rosa_machine_pool"], options, hosted=api.cluster.hosted))
+    if problems := list(per_zone.problems(entries, api.cluster)):
+        raise Refused(problems)
+    items = list(per_zone.expanded(entries, api.cluster))
     pools = Pools(context, api, PoolSettings.of(options, wait=options["wait"]))
     defaults = [] if options["name"] else default_pools(pools, options)
     context.run.refuse(*filter(None, (_name_problem(pools, item) for item in items)))
     declared = [_declare(pools, item) for item in items if item.is_present]
     if name := options["name"]:
         pools.converge(declared)
-        return {"machine_pool": pools.described(name)}
+        made = {item.name: pools.described(item.name) for item in declared}
+        return {"machine_pools": made} if entries[0].options["per_zone"] else {"machine_pool": made[name]}
     absent = [Declared(item.name, item.options, item.scope) for item in items if not item.is_present]
     defaults = [item for item in defaults if item.name not in {other.name for other in (*declared, *absent)}]
     undeclared = set(pools.names()) - {item.name for item in (*defaults, *declared, *absent)}
@@ -51,7 +57,8 @@ def present(context: Context, options: MachinePoolOptions) -> Doc:
 
 def absent(context: Context, options: MachinePoolOptions) -> None:
     if api := connect_if_exists(context, options["cluster"]):
-        leaving = [Declared(item.name, item.options) for item in MACHINE_POOLS.items(options)]
+        items = per_zone.expanded(MACHINE_POOLS.items(options), api.cluster)
+        leaving = [Declared(item.name, item.options) for item in items]
         Pools(context, api, PoolSettings.of(options, wait=options["wait"])).converge([], leaving)
 
 
@@ -111,7 +118,7 @@ def _name_problem(pools: Pools, item: Item) -> Problem | None:
     is_new = item.is_present and RESERVED_NAME.fullmatch(item.name) and not pools.live(item.name)
     if pools.context.declares_all and (is_new or item.name in default_names(pools.api.cluster)):
         return invalid(
-            ("machine_pools", item.name),
+            item.scope.parents or ("machine_pools", item.name),
             "that name is for the default pools, which settings such as `default_min_replicas` shape. Choose another.",
         )
     return invalid(item.scope.path("name"), f"{item.name} is reserved for the default pools.") if is_new else None

@@ -205,7 +205,7 @@ class Pools:
         known = [subnet["zone"] for subnet in subnets if subnet["id"] == at and not is_unknown(at)]
         pool.zones = pool.zones or known or item.zones
         if item.placement and item.zones and len(self.api.cluster.zones) > 1:
-            pool.reason = "as it names no zone or subnet"
+            pool.reason = "as it names no zone or subnet (per_zone makes a pool in each)"
         if self.run.planning:
             new_pool.check_new_pool(self.context, pool, instance_type)
         if version := pool.wanted.pop("version", None):

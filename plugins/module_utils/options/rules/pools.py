@@ -42,6 +42,10 @@ def _pool(item: Doc) -> Iterator[Problem]:
     is_placed = {pool["subnet_id"], pool["subnet_index"], pool["availability_zone"]} != {None}
     if pool["multi_availability_zone"] and is_placed:
         yield invalid("multi_availability_zone", "cannot be true for a pool that names a subnet or a zone.")
+    if pool["per_zone"] and (is_placed or pool["multi_availability_zone"] or pool["capacity_reservation_id"]):
+        yield invalid(
+            "per_zone", "cannot be true for a pool that names a subnet, a zone or a reservation, or spans all zones."
+        )
     if pool["max_spot_price"] and not pool["use_spot_instances"]:
         yield invalid("max_spot_price", f"{pool['max_spot_price']} needs use_spot_instances.")
     if reservation := pool["capacity_reservation_id"]:

@@ -120,11 +120,16 @@ POOL = Table(
         excludes=("availability_zone",),
     ),
     availability_zone=Option("str", "The subnet, by its zone.", fixed=True),
+    per_zone=Option(
+        "bool",
+        "Make a pool in each of the cluster's zones, each with these counts. They are NAME-0 and so on, in the order "
+        "of the zones' names.",
+    ),
     multi_availability_zone=Option(
         "bool",
         "Span all zones, with counts in total. Classic only.",
         fixed=True,
-        hcp=must(lambda spans: not spans, "an HCP pool is in one zone. Declare a pool for each."),
+        hcp=must(lambda spans: not spans, "an HCP pool is in one zone. Set per_zone for a pool in each."),
     ),
     auto_repair=Option("bool", "Replace unhealthy nodes. True at creation if not given.", only=_HCP),
     version=Option(
