@@ -49,7 +49,8 @@ def variables(folder: Path, ssh_settings: Sequence[str]) -> dict[str, str]:
 
 def _ssh_programs(folder: Path, settings: Sequence[str]) -> dict[str, str]:
     """Programs in place of Ansible's, since an inventory's ansible_ssh_args would outrank any arguments."""
-    options = [word for line in (*settings, f'ControlPath "{folder}/%C"') for word in ("-o", line)]
+    # A shared connection may be one to a real host, and a socket in a long temporary folder cannot be made.
+    options = [word for line in (*settings, "ControlPath none") for word in ("-o", line)]
     programs = {}
     for name in ("ssh", "scp", "sftp"):
         real = shutil.which(name) if settings else None

@@ -63,7 +63,7 @@ CASES = [
     sent("an unknown channel group", RHCS_CREATE, NEW_HCP, "channel_group", "anything", "version.channel_group", "channel_group"),
     sent("a channel below the version", CLI_CREATE, NEW_HCP, "channel", "stable-4.19", "channel", "Channel", body={"version.channel_group": None}),
     sent("a channel that lacks the running version", RHCS_EDIT, HCP, "channel", "stable-4.22", "channel", "Channel"),
-    sent("a channel group that lacks the running version", RHCS_EDIT, CLASSIC, "channel_group", "nightly", "version.channel_group", "channel_group"),
+    sent("a channel group that lacks the running version", RHCS_EDIT, CLASSIC, "channel_group", "nightly", "version.channel_group", "not available in channel group"),
     sent("a billing account that is no number", RHCS_EDIT, HCP, _BILLING, "anything", _BILLING_PATH, "billing_account_id"),
     sent("a billing account that is not linked", RHCS_CREATE, NEW_HCP, _BILLING, "012345678912", _BILLING_PATH, "not linked", step="eligibility"),
     sent("the same on Classic", CLI_CREATE, NEW_CLASSIC, _BILLING, "012345678912", _BILLING_PATH, "not linked", step="eligibility"),
