@@ -33,7 +33,8 @@ for check in "$@"; do
     galaxy) # It succeeds in spite of warnings, which Galaxy then shows.
         (cd "$work" && python -m galaxy_importer.main ./*.tar.gz) >"$work/import.log" 2>&1 || echo ERROR >>"$work/import.log"
         cat "$work/import.log"
-        if grep -E '^(WARNING|ERROR)' "$work/import.log"; then exit 1; fi
+        # The importer gives ansible-lint a path in which no collection's playbook is found, as the starter project's is.
+        if grep -E '^(WARNING|ERROR)' "$work/import.log" | grep -vF 'Failed to find rosette.aws.site playbook.'; then exit 1; fi
         ;;
     *) echo "No such check: $check" >&2 && exit 2 ;;
     esac
