@@ -22,6 +22,7 @@ from .versions import minor_order, raw_version, version_id
 # It says nothing of who made a pool that has one.
 RESERVED_NAME = re.compile(r"workers?(-\d+)?")
 SIZE = ("replicas", "min_replicas", "max_replicas")
+NODE_GIB = 300  # of a root volume, if none is given
 _ROLLOUT = {"max_surge": "1", "max_unavailable": "0"}
 _RESERVATION = ("capacity_reservation_id", "capacity_reservation_preference")
 
@@ -255,7 +256,7 @@ class NodePool(Pool):
         ),
         Field("max_surge", "management_upgrade.max_surge", usual="1", same=_same_amount, impact=NO_IMPACT),
         Field("max_unavailable", "management_upgrade.max_unavailable", usual="0", same=_same_amount, impact=NO_IMPACT),
-        Field("disk_size", "aws_node_pool.root_volume.size", usual=300, fixed=True),
+        Field("disk_size", "aws_node_pool.root_volume.size", usual=NODE_GIB, fixed=True),
         Field("image_type", usual="Default", fixed=True, same=lambda wanted, live: wanted == (live or "Default")),
         Field("ec2_metadata_http_tokens", "aws_node_pool.ec2_metadata_http_tokens", fixed=True, default="required"),
         Field(
@@ -358,7 +359,7 @@ class ClassicPool(Pool):
         Field("taints", same=same_items, decode=taints_of, impact=_evicts, limits=(limit.taints,)),
         Field("min_replicas", "autoscaling.min_replicas", same=exact, impact=NO_IMPACT),
         Field("max_replicas", "autoscaling.max_replicas", same=exact, impact=_holds_fewer),
-        Field("disk_size", "root_volume.aws.size", usual=300, fixed=True),
+        Field("disk_size", "root_volume.aws.size", usual=NODE_GIB, fixed=True),
         Field(
             "additional_security_group_ids",
             "aws.additional_security_group_ids",
@@ -406,6 +407,10 @@ def default_names(cluster: ClusterRef) -> list[str]:
 def size_text(values: Options) -> str:
     is_fixed = values.get("replicas") is not None
     return str(values["replicas"]) if is_fixed else f"{least_nodes(values)} to {most_nodes(values)}"
+
+
+def node_gib(values: Options) -> int:
+    return int(values.get("disk_size") or NODE_GIB)
 
 
 def least_nodes(values: Options) -> int:

@@ -19,6 +19,7 @@ from ...module_utils.ocm.pools import SIZE, Pool, default_names, pool_class
 from ...module_utils.operations.cluster.lookup import find_here
 from ...module_utils.operations.connect import api_of
 from ...module_utils.operations.iam.kms_keys import USES
+from ...module_utils.options.tables.pools import SHAPE
 
 # Each thing's values under its options' names, by the kind and name that a change to it has.
 Things = dict[tuple[str, str], Doc]
@@ -96,8 +97,7 @@ def _default_pools(cluster: ClusterRef, creation: Doc) -> Things:
     names = default_names(cluster)
     totals = given({option: creation.get(f"total_{option}") for option in SIZE})
     values = {
-        "instance_type": creation.get("default_instance_type"),
-        "disk_size": creation.get("default_disk_size"),
+        **{name: creation.get(f"default_{name}") for name, option in SHAPE.items() if option.fixed},
         **{option: total // len(names) for option, total in totals.items()},
     }
     return {(Pool.kind, name): values for name in names}

@@ -12,12 +12,11 @@ from ...module_utils.aws.routing import Address, NatGateway
 from ...module_utils.core.documents import Doc
 from ...module_utils.ocm.cluster import AutoNode, Cluster
 from ...module_utils.ocm.cluster_fields import INSTANCE_TYPE
-from ...module_utils.ocm.pools import Pool
+from ...module_utils.ocm.pools import NODE_GIB, Pool, node_gib
 from . import products
 from .products import Product, Unpriced
 from .things import Things
 
-_NODE_GIB = 300
 # The least that Red Hat's "Provisioned AWS Infrastructure" gives a Classic cluster.
 _CONTROL_PLANE_TYPE, _CONTROL_PLANE_GIB, _INFRA_TYPE = "m5.2xlarge", 350, "r5.xlarge"
 _ONE_EACH = {NatGateway.kind: products.NAT_GATEWAY, Address.kind: products.ADDRESS, Key.kind: products.KEY}
@@ -62,7 +61,7 @@ def _pool(item: str, values: Doc, vcpus: Callable[[str], int | None]) -> Iterato
     spot = Unpriced(f"the spot instances of {item}", "spot has no fixed price")
     each_node: dict[Product, int] = {
         spot if values.get("use_spot_instances") else products.instance(instance_type): 1,
-        products.DISK: values.get("disk_size") or _NODE_GIB,
+        products.DISK: node_gib(values),
     }
     if count := vcpus(instance_type):
         each_node[products.VCPU_FEE] = count
@@ -83,7 +82,7 @@ def _hosted(values: Doc) -> Iterator[Use]:
 def _classic(values: Doc) -> Iterator[Use]:
     for item, role, usual_count, usual_type, gib in (
         ("control plane nodes", "control_plane", 3, _CONTROL_PLANE_TYPE, _CONTROL_PLANE_GIB),
-        ("infra nodes", "infra", 3 if values["zones"] > 1 else 2, _INFRA_TYPE, _NODE_GIB),
+        ("infra nodes", "infra", 3 if values["zones"] > 1 else 2, _INFRA_TYPE, NODE_GIB),
     ):
         count = values.get(f"{role}_nodes") or usual_count
         yield Use(item, products.instance(values.get(f"{role}_type") or usual_type), count, count)
