@@ -12,7 +12,7 @@ from ...context import Context
 from ...core.documents import Doc, Options
 from ...core.errors import Failure
 from ...core.fields import Field, same_items
-from ...core.impacts import REMOVES_ACCESS, WIDENS_ACCESS, Edit, Names
+from ...core.impacts import allowing
 from ...core.problems import Problem, Scope, invalid
 from ...options.tables.iam import WORKLOAD_ROLE_NAME
 from ...options.types import WorkloadRoleItem, WorkloadRolesOptions
@@ -24,17 +24,12 @@ from ..users.removal import unless_used
 CONCERN = "workload-roles/"
 
 
-def _attachments_edit(edit: Edit) -> Names:
-    before, after = set(edit.before or ()), set(edit.after)
-    return [impact for impact, arns in ((REMOVES_ACCESS, before - after), (WIDENS_ACCESS, after - before)) if arns]
-
-
 class ServiceAccountRole(Role):
     """A role whose `policies` are exactly those that we attached. The ones that others attached stay."""
 
     boundary_option = "custom_permissions_boundary"
     fields = tuple(
-        Field("policies", same=same_items, later=True, impact=_attachments_edit) if item.option == "policies" else item
+        Field("policies", same=same_items, later=True, impact=allowing) if item.option == "policies" else item
         for item in Role.fields
     )
 
