@@ -9,14 +9,16 @@ from ansible_collections.rosette.aws.plugins.module_utils.aws import lag
 from ansible_collections.rosette.aws.plugins.module_utils.aws.client_vpn import VpnAssociation, VpnRoute, VpnRule
 from ansible_collections.rosette.aws.plugins.module_utils.aws.ec2 import OwnedEc2, describe
 from ansible_collections.rosette.aws.plugins.module_utils.aws.efs import MountTarget
-from ansible_collections.rosette.aws.plugins.module_utils.aws.endpoints import ENDPOINT
+from ansible_collections.rosette.aws.plugins.module_utils.aws.endpoints import ENDPOINT, Endpoint
 from ansible_collections.rosette.aws.plugins.module_utils.aws.footprint import EndpointAccess
 from ansible_collections.rosette.aws.plugins.module_utils.aws.kms import Key
 from ansible_collections.rosette.aws.plugins.module_utils.aws.listed import ListedEc2
+from ansible_collections.rosette.aws.plugins.module_utils.aws.role import Role
 from ansible_collections.rosette.aws.plugins.module_utils.aws.route_server import ServerEndpoint
+from ansible_collections.rosette.aws.plugins.module_utils.aws.routing import NatGateway
 from ansible_collections.rosette.aws.plugins.module_utils.aws.secret import Secret
 from ansible_collections.rosette.aws.plugins.module_utils.aws.transit_gateway import PURPOSE, Attachment
-from ansible_collections.rosette.aws.plugins.module_utils.aws.vpc import InternetGateway
+from ansible_collections.rosette.aws.plugins.module_utils.aws.vpc import InternetGateway, Subnet
 from ansible_collections.rosette.aws.plugins.module_utils.context import Context
 from ansible_collections.rosette.aws.plugins.module_utils.core import waiting
 from ansible_collections.rosette.aws.plugins.module_utils.core.errors import Failure, ServiceError
@@ -144,6 +146,49 @@ def test_an_attachment_that_is_being_deleted_is_not_waited_for(owner):
         Run(planning=True).settle(attachment, {"id": "tgw-attach-1", "State": "deleting"})
 
 
+@pytest.mark.parametrize(
+    ("kind", "state", "message"),
+    [
+        (NatGateway, "deleting", "is deleting, although this run needs it"),
+        (Endpoint, "deleting", "is deleting, although this run needs it"),
+        (ServerEndpoint, "deleting", "is deleting, although this run needs it"),
+        (Subnet, "failed", "is failed. Delete it"),
+        (Subnet, "failed-insufficient-capacity", "is failed-insufficient-capacity. Delete it"),
+    ],
+)
+def test_one_that_ends_while_it_is_waited_for_is_not_ready(owner, kind, state, message):
+    resource = kind(OwnedEc2(owner, Memo()), "a")
+    resource.reread = lambda live: {**live, "State": state}
+    with pytest.raises(Failure, match=message):
+        Run(planning=False).settle(resource, {"id": "x-1", "State": "pending"})
+
+
+def test_a_nat_gateway_is_deleted_once_its_appliances_have_come_off(owner):
+    def gateway(state):
+        return {"id": "nat-1", "AttachedAppliances": [{"AttachmentState": state}]}
+
+    resource, calls = NatGateway(OwnedEc2(owner, Memo()), "a"), Mock()
+    calls.reread.side_effect = [gateway("detaching"), gateway("detached")]
+    resource.aws, resource.reread = Mock(delete=calls.delete), calls.reread
+    resource.delete(gateway("detaching"))
+    assert [name for name, *_ in calls.mock_calls] == ["reread", "reread", "delete"]
+
+
+def test_a_role_whose_arn_is_still_its_unique_id_has_its_real_one(owner, monkeypatch):
+    def unique_id(send):
+        def call(service, operation, **params):
+            answer = send(service, operation, **params)
+            return {"Role": {**answer["Role"], "Arn": answer["Role"]["RoleId"]}} if "Role" in (answer or {}) else answer
+
+        return call
+
+    for method in ("create", "find"):
+        monkeypatch.setattr(owner.aws, method, unique_id(getattr(owner.aws, method)))
+    trust = {"Statement": [{"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": {"AWS": ACCOUNT}}]}
+    made, found = (ensure(Role(owner, "demo-x", "x", {"trust": trust, "iam_path": "/team/"})) for _ in range(2))
+    assert made["Arn"] == found["Arn"] == f"arn:aws:iam::{ACCOUNT}:role/team/demo-x"
+
+
 @pytest.mark.parametrize("kind", [VpnAssociation, VpnRoute, VpnRule])
 def test_a_vpn_that_went_after_it_was_listed_has_no_parts(owner, kind):
     assert kind.listed(owner.aws, "cvpn-endpoint-1") == []
@@ -171,6 +216,15 @@ def test_a_failed_peer_goes_if_it_can_and_does_not_hold_up_its_endpoint(box, own
     fail(box, "DeleteRouteServerPeer", "IncorrectState", times=refusals)
     remove(server_endpoint(owner))
     assert (box.snapshot()["route_server_endpoints"], peer["State"]) == ([], state)
+
+
+@pytest.mark.parametrize(("refusals", "state"), [(0, "deleted"), (None, "failed")])
+def test_a_failed_endpoint_goes_if_it_can_and_holds_up_nothing(box, owner, peer, refusals, state):
+    endpoint = documents(stored("ec2")).by_id[peer["RouteServerEndpointId"]]
+    peer["State"], endpoint["State"] = "deleted", "failed"
+    fail(box, "DeleteRouteServerEndpoint", "IncorrectState", times=refusals)
+    Run(planning=False).remove_all(ServerEndpoint.all_of(ListedEc2(owner, Memo())))
+    assert (sent(box, "DeleteRouteServerEndpoint"), endpoint["State"]) == (1, state)
 
 
 def test_an_endpoint_waits_25_minutes_for_its_peers_and_says_so(box, owner, peer, monkeypatch):

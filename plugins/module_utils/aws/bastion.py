@@ -23,6 +23,7 @@ class BastionProfile(Tagged):
     kind = "instance profile"
     impacts = Impacts()
     computed = ()
+    lag_minutes = 2  # terraform-provider-aws, iam/instance_profile.go
     fields = (
         Field("iam_path", "Path", same=ignored, default="/"),
         Field("roles", same=contained, later=True, impact=NO_IMPACT),

@@ -78,6 +78,7 @@ class Bucket(Expiring):
     kind = "S3 bucket"
     impacts = Impacts(delete=LOSES_DATA)
     computed = ()
+    lag_minutes = 3  # terraform-provider-aws, s3/bucket_lifecycle_configuration.go
     fields = (
         Field("public_access", same=contained, later=True, impact=_blocks_edit),
         Field("encryption", later=True, impact=NO_IMPACT),
@@ -142,6 +143,7 @@ class Bucket(Expiring):
             if not error.denied or self.versioning_denials is None:
                 raise
             self.versioning_denials["write"] = str(error)
+            self.wanted.pop("versioning", None)
 
     def details(self, live: Doc, before: Doc, after: Doc) -> list[str]:
         policy = {"policy": _with_statements(after["policy"], before["policy"])} if "policy" in after else {}

@@ -14,6 +14,8 @@ from .tags import CLAIMED_TAG, CLUSTER_TAG, RESOURCE_TAG, Owner, Tagged, to_list
 # These stay listed for about an hour.
 _GONE = ("deleted", "terminated")
 
+LAG_MINUTES = 5  # terraform-provider-aws, ec2PropagationTimeout
+
 
 @dataclass(frozen=True)
 class Ec2Type:

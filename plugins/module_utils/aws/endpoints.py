@@ -11,7 +11,7 @@ from ..core.fields import Field, contained, ignored
 from ..core.impacts import NO_IMPACT, REMOVES_ACCESS, WIDENS_ACCESS, Impacts
 from ..core.problems import Problem, invalid
 from .bucket import is_absent
-from .ec2 import Ec2Type, state_of
+from .ec2 import LAG_MINUTES, Ec2Type, state_of
 from .gone import gone_codes
 from .routing import WithToken
 from .session import Aws
@@ -55,6 +55,7 @@ class Endpoint(WithToken):
     type = ENDPOINT
     stays_when_failed = True
     lingers = True
+    lag_minutes = LAG_MINUTES
     fields = (
         Field("vpc_id", "VpcId", fixed=True),
         Field("service", "ServiceName", same=ignored),

@@ -10,7 +10,7 @@ from ..core.errors import ServiceError
 from ..core.fields import Field, contained
 from ..core.impacts import GIVES_ACCESS, NO_IMPACT, Impacts
 from ..core.resource import Resource
-from .ec2 import INSTANCE, Ec2Type, describe, state_of
+from .ec2 import INSTANCE, LAG_MINUTES, Ec2Type, describe, state_of
 from .endpoints import ENDPOINT, delete_listed, group_ids
 from .security_group import SECURITY_GROUP
 from .session import Aws
@@ -156,6 +156,7 @@ class LeftoverEndpoint(_Leftover):
 class LeftoverGroup(_Leftover):
     kind = "ROSA's security group"
     type = SECURITY_GROUP
+    lag_minutes = LAG_MINUTES
 
     def interfaces(self) -> str | None:
         """Name the network interfaces that still use the group, for a wait to show."""

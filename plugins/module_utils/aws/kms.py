@@ -32,6 +32,7 @@ class Key(Tagged):
         Field("rotation", later=True, impact=NO_IMPACT),
         TAGS,
     )
+    lag_minutes = 20  # terraform-provider-aws, kms/key.go, for a key's state
     deletion_window = 30
     needs_red_hat_tag = False
     searches = True  # by tag, for a key that a stopped run left without its alias

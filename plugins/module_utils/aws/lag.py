@@ -30,6 +30,7 @@ _OF_CALL = {
     ("delete_route", "InvalidParameterException"): 5,
     ("enable_key_rotation", "DisabledException"): 10,  # kms/key.go: the key has only just been enabled
     ("enable_key_rotation", "NotFoundException"): 10,
+    ("modify_vpc_endpoint", "OperationInProgress"): 10,  # it is still being made or changed
     ("register_targets", "InvalidTarget"): 10,  # elbv2/target_group_attachment.go: the instance is not yet running
     ("start_instances", "IncorrectInstanceState"): 10,  # it is still stopping
 }

@@ -94,6 +94,7 @@ class Role(InIam):
         inline = {name: policy for name, policy in zip(names, documents, strict=True) if policy}
         return {
             **found["Role"],
+            "Arn": self._arn_of(found["Role"]),
             "tags": to_map(found["Role"].get("Tags")),
             "policies": attached,
             "inline_policies": inline,
@@ -141,7 +142,7 @@ class Role(InIam):
             Tags=to_list(values["tags"]),
             **boundary,
         )
-        return {**self.body(values), "Arn": dig(created, "Role.Arn"), "policies": [], "inline_policies": {}}
+        return {**self.body(values), "Arn": self._arn_of(created["Role"]), "policies": [], "inline_policies": {}}
 
     def update(self, live: Doc, changes: Doc) -> None:
         if "trust" in changes:
@@ -181,6 +182,12 @@ class Role(InIam):
     def attached(self) -> list[str]:
         found = self.aws.find_items("iam", "list_attached_role_policies", "AttachedPolicies", RoleName=self.name)
         return [policy["PolicyArn"] for policy in found]
+
+    def _arn_of(self, role: Doc) -> str:
+        """Return its ARN. For a new role IAM may answer with the unique id: terraform-provider-aws, iam/role.go."""
+        if role["Arn"].startswith("arn:"):
+            return str(role["Arn"])
+        return self.aws.arn("iam", f"role{role['Path']}{role['RoleName']}", regional=False)
 
     def _inline(self, name: str) -> Doc | None:
         policy: Doc | None = dig(

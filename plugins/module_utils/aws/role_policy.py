@@ -19,6 +19,7 @@ class RolePolicy(Resource):
     kind = "inline policy"
     impacts = GIVES_ACCESS
     computed = ()
+    lag_minutes = 2  # terraform-provider-aws, iam/role_policy.go
     fields = (Field("document", "PolicyDocument", same=same_policy, impact=policy_edit),)
 
     def __init__(self, aws: Aws, role: str, policy: str, wanted: Options | None = None) -> None:

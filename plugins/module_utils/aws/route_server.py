@@ -77,6 +77,7 @@ class ServerEndpoint(ListedResource):
     computed = ("id", "EniAddress")
     coming = ("pending", "failing")
     type = SERVER_ENDPOINT
+    stays_when_failed = True
     _is_going = False
     fields = (
         Field("route_server_id", "RouteServerId", same=ignored),
@@ -92,7 +93,7 @@ class ServerEndpoint(ListedResource):
         if live and fresh and state_of(fresh) == "delete-failed" and (self._is_going or self.leaving(live)):
             reason = fresh.get("FailureReason", "no reason given")
             raise Failure(f"AWS could not delete {self}: {reason}. Run the same command again to try anew.")
-        return fresh
+        return None if fresh and self._is_going and state_of(fresh) == "failed" else fresh
 
     def pending(self, live: Doc) -> str | None:
         if state_of(live) == "failed":
@@ -115,6 +116,8 @@ class ServerEndpoint(ListedResource):
                     self._delete_peer(peer["id"])
             return self.aws.delete("ec2", "delete_route_server_endpoint", RouteServerEndpointId=live["id"])
 
+        # One that failed is asked for once: `reread` then takes a refusal for its end, as terraform-provider-aws does.
+        self._is_going = state_of(live) == "failed"
         _delete(self, live, send)
         self._is_going = True
 

@@ -6,11 +6,12 @@ import uuid
 from collections.abc import Iterable
 from functools import cached_property
 
-from ..core.documents import Doc
+from ..core.documents import Doc, dig
 from ..core.errors import Failure
 from ..core.fields import Field, contained, ignored
 from ..core.impacts import CHANGES_ADDRESSES, NO_IMPACT, Edit, Impacts, Names
-from .ec2 import Ec2Resource, Ec2Type, describe, state_of
+from ..core.waiting import wait_for
+from .ec2 import LAG_MINUTES, Ec2Resource, Ec2Type, describe, state_of
 from .session import Aws
 from .tags import TAGS
 from .vpc import IN_USE
@@ -59,6 +60,10 @@ def nat_public_ips(aws: Aws, tables: Iterable[Doc]) -> list[str]:
     return sorted(item["PublicIp"] for item in addresses if item.get("PublicIp"))
 
 
+def _holds(association: Doc) -> bool:
+    return dig(association, "AssociationState.State") in (None, "associated")
+
+
 def _moves(edit: Edit) -> Names:
     return CHANGES_ADDRESSES if edit.before else NO_IMPACT
 
@@ -76,6 +81,7 @@ class RouteTable(WithToken):
     kind = "route table"
     impacts = Impacts()
     type = ROUTE_TABLE
+    lag_minutes = LAG_MINUTES
     fields = (
         Field("vpc_id", "VpcId", fixed=True),
         Field("default_route", later=True, impact=_moves),
@@ -84,7 +90,7 @@ class RouteTable(WithToken):
     )
 
     def values(self, live: Doc) -> Doc:
-        subnets = [item["SubnetId"] for item in live.get("Associations", ()) if "SubnetId" in item]
+        subnets = [item["SubnetId"] for item in live.get("Associations", ()) if "SubnetId" in item and _holds(item)]
         return super().values({**live, "default_route": route_target(default_route(live)), "subnet_ids": subnets})
 
     def create(self, values: Doc) -> Doc:
@@ -123,6 +129,7 @@ class Address(Ec2Resource):
     kind = "Elastic IP"
     impacts = Impacts(delete=CHANGES_ADDRESSES)
     type = ADDRESS
+    lag_minutes = LAG_MINUTES
     computed = ("id", "PublicIp")
     fields = (TAGS,)
 
@@ -157,4 +164,14 @@ class NatGateway(WithToken):
         return self.launch("create_nat_gateway", "NatGateway", values, **params)
 
     def delete(self, live: Doc) -> None:
+        def probe() -> str | None:
+            return _detaching(self.reread(live) or {})
+
+        if _detaching(live):  # terraform-provider-aws, ec2/vpc_nat_gateway.go
+            wait_for(f"the appliances of {self}", probe, self.minutes, self.aws.progress)
         self.aws.delete("ec2", "delete_nat_gateway", NatGatewayId=live["id"])
+
+
+def _detaching(gateway: Doc) -> str | None:
+    states = (item.get("AttachmentState") for item in gateway.get("AttachedAppliances", ()))
+    return "detaching" if "detaching" in states else None

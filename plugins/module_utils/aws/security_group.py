@@ -8,7 +8,7 @@ from ..core.documents import Doc
 from ..core.errors import Uncertain
 from ..core.fields import Field, ignored, same_items
 from ..core.impacts import REMOVES_ACCESS, Edit, Impacts, Names, access_between
-from .ec2 import Ec2Resource, Ec2Type
+from .ec2 import LAG_MINUTES, Ec2Resource, Ec2Type
 from .tags import TAGS
 from .vpc import delete_when_free
 
@@ -68,6 +68,7 @@ class SecurityGroup(Ec2Resource):
     impacts = Impacts(delete=REMOVES_ACCESS)  # a new one lets nobody in until something has it
     summary_options = ("ingress",)
     type = SECURITY_GROUP
+    lag_minutes = LAG_MINUTES
     fields = (
         Field("vpc_id", "VpcId", fixed=True),
         Field("description", "Description", same=ignored),

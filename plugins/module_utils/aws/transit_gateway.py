@@ -11,7 +11,7 @@ from ..core.fields import Field, ignored
 from ..core.impacts import CHANGES_ADDRESSES, GIVES_ACCESS
 from ..core.problems import Problem
 from ..core.resource import IfForeign, Resource
-from .ec2 import Ec2Resource, Ec2Type, describe, state_of
+from .ec2 import LAG_MINUTES, Ec2Resource, Ec2Type, describe, state_of
 from .routing import ROUTE_TABLE, route_target, route_to
 from .session import Aws
 from .tags import TAGS
@@ -143,6 +143,7 @@ class TransitRoute(Resource):
     kind = "route"
     impacts = GIVES_ACCESS
     computed = ()
+    lag_minutes = LAG_MINUTES
     if_foreign = IfForeign.REUSE
     summary_options = ("transit_gateway_id",)
     fields = (Field("transit_gateway_id", "TransitGatewayId", impact=CHANGES_ADDRESSES),)

@@ -7,7 +7,7 @@ from ..core.errors import Failure, ServiceError
 from ..core.fields import Field
 from ..core.impacts import NO_IMPACT, Impacts
 from ..core.parallel import each
-from .ec2 import Ec2Resource, Ec2Type, describe, state_of
+from .ec2 import LAG_MINUTES, Ec2Resource, Ec2Type, describe, state_of
 from .session import Aws
 from .tags import TAGS
 
@@ -81,6 +81,7 @@ class Vpc(Ec2Resource):
     impacts = Impacts()
     summary_options = ("vpc_cidr",)
     type = VPC
+    lag_minutes = LAG_MINUTES
     fields: tuple[Field, ...] = (
         Field("vpc_cidr", "CidrBlock", fixed=True),
         Field("dns_support", later=True, impact=NO_IMPACT),
@@ -117,6 +118,7 @@ class Subnet(Ec2Resource):
     impacts = Impacts()
     summary_options = ("cidr", "zone")
     type = SUBNET
+    stays_when_failed = True
     fields = (
         Field("vpc_id", "VpcId", fixed=True),
         Field("cidr", "CidrBlock", fixed=True),
@@ -125,6 +127,8 @@ class Subnet(Ec2Resource):
     )
 
     def pending(self, live: Doc) -> str | None:
+        if state_of(live).startswith("failed"):
+            raise Failure(f"{self} ({live['id']}) is {state_of(live)}. Delete it, and run the same command again.")
         return "pending" if state_of(live) == "pending" else None
 
     def create(self, values: Doc) -> Doc:

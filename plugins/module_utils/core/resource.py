@@ -46,6 +46,7 @@ class Resource:
     memory: Memory | None = None
     tracked = False  # it can carry no mark, so `memory` notes that we added it
     minutes: float = 10  # how long `pending`, and a deletion that lingers, may last
+    lag_minutes: float = 0  # how long reads may lag behind a write, if that is to be waited out: see read_back.py
     waits = True
     settles_first = False  # it takes no update while `pending`
     lingers = False  # it stays visible for a while after `delete`

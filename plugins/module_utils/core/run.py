@@ -21,6 +21,7 @@ from .parallel import each
 from .permit import Permit
 from .plan import Change, Outcome
 from .problems import Problem, blocked
+from .read_back import await_deleted, await_written
 from .resource import IfForeign, Resource
 from .settings import AppliedSettings
 from .waiting import Progress, poll_seconds, wait_for
@@ -147,6 +148,8 @@ class Run:
             )
         if resource.lingers and resource.waits:
             self._await_gone(resource, live, resource.leaving(live) or "deleting")
+        else:
+            await_deleted(self, resource, live)
         if resource.declared is None:  # or else another has taken its place, with its settings
             self.settings.forget(resource.settings_owner)
         if resource.memory is not None and not self.planning:
@@ -235,7 +238,10 @@ class Run:
             if fresh is None:
                 return "not visible"
             live = fresh
-            return resource.pending(live)
+            state = resource.pending(live)
+            if going := resource.leaving(live):
+                raise Failure(f"{resource} is {going}, although this run needs it. Run the same command again.")
+            return state
 
         self.wait(str(resource), state := resource.pending(live), probe, resource.minutes)
         if self.planning and state:  # the service fills these in while a real run waits
@@ -307,7 +313,7 @@ class Run:
         if resource.memory is not None and resource.tracked and live.get("id") not in (None, resource.name):
             resource.memory.note_id(resource.kind, resource.name, live["id"])
         self._remember(resource, first)
-        return self._send(resource, live, later) if later else live
+        return await_written(self, resource, self._send(resource, live, later) if later else live, values)
 
     @staticmethod
     def _disown(resource: Resource, *, is_refused: bool) -> None:
@@ -333,7 +339,9 @@ class Run:
         if not changes:
             return live
         self._record("update", resource, live, {option: difference.live.get(option) for option in changes}, changes)
-        return resource.predict(live, changes) if self.planning else self._send(resource, live, changes)
+        if self.planning:
+            return resource.predict(live, changes)
+        return await_written(self, resource, self._send(resource, live, changes), changes)
 
     def _send(self, resource: Resource, live: Doc, changes: Doc) -> Doc:
         if resource.settles_first:

@@ -20,6 +20,7 @@ class _Named(Tagged):
     """A load balancer or target group, found by name, with its tags and attributes in calls of their own."""
 
     name_option = "project_name"
+    lag_minutes = 5  # terraform-provider-aws, elbv2PropagationTimeout
     noun = ""  # as the operations spell it
     model = ""  # as their parameters do
 

@@ -88,7 +88,8 @@ def pause(context: Context) -> None:
 def billed(context: Context) -> list[Ec2Resource]:
     """List what costs money by the hour."""
     is_on = context.record.get(ROUTE_SERVER) and is_supported(context.aws)
-    return [item for item in _endpoints(context) if item.read()] if is_on else []
+    endpoints = _endpoints(context) if is_on else []
+    return [item for item in endpoints if (live := item.read()) and state_of(live) != "failed"]
 
 
 def server_of(context: Context, wanted: Doc | None = None) -> RouteServer:
