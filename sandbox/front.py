@@ -36,7 +36,8 @@ class Front:
         def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
             exchange = read(environ)
             self.log.begin(exchange.request)
-            time.sleep(self.latency_ms / 1000)
+            if self.latency_ms:  # even a sleep of no length lasts as long as the process's timer slack
+                time.sleep(self.latency_ms / 1000)
             response = self._answer(exchange)
             exchange.request.status = 0 if response is None else response.status_code
             self.log.end(exchange.request)
