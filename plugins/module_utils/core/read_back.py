@@ -36,10 +36,13 @@ def await_written(run: Run, resource: Resource, live: Doc, options: Collection[s
 
 
 def await_deleted(run: Run, resource: Resource, live: Doc) -> None:
-    def probe() -> str | None:
-        return None if resource.reread(live) is None else "still there"
+    _wait(run, resource, f"the deletion of {resource}", lambda: deletion_state(resource, live))
 
-    _wait(run, resource, f"the deletion of {resource}", probe)
+
+def deletion_state(resource: Resource, live: Doc) -> str | None:
+    """Read it anew, and return the state to show until it is gone."""
+    fresh = resource.reread(live)
+    return None if fresh is None else resource.leaving(fresh) or "still there"
 
 
 def _wait(run: Run, resource: Resource, what: str, probe: Callable[[], str | None]) -> None:

@@ -21,7 +21,7 @@ from .parallel import each
 from .permit import Permit
 from .plan import Change, Outcome
 from .problems import Problem, blocked
-from .read_back import await_deleted, await_written
+from .read_back import await_deleted, await_written, deletion_state
 from .resource import IfForeign, Resource
 from .settings import AppliedSettings
 from .waiting import Progress, poll_seconds, wait_for
@@ -376,11 +376,7 @@ class Run:
                     break
 
     def _await_gone(self, resource: Resource, live: Doc, state: str) -> None:
-        def probe() -> str | None:
-            fresh = resource.reread(live)
-            return None if fresh is None else resource.leaving(fresh) or "still there"
-
-        self.wait(f"the deletion of {resource}", state, probe, resource.minutes)
+        self.wait(f"the deletion of {resource}", state, lambda: deletion_state(resource, live), resource.minutes)
 
     def _record(
         self, action: str, resource: Resource, live: Doc | None, before: Doc | None = None, after: Doc | None = None
