@@ -20,14 +20,9 @@ from ansible_collections.rosette.aws.plugins.module_utils.core.run import Run
 from ansible_collections.rosette.aws.plugins.module_utils.ocm import client
 from ansible_collections.rosette.aws.plugins.module_utils.ocm.parts import aws_lag
 from ansible_collections.rosette.aws.plugins.plugin_utils.rke2.dns import delete_records, records_named, text_record
+from tests.integration.conftest import HERE
 
-HERE = {"region": "us-east-1", "cluster_name": "demo"}
 LOGS = "demo-control-plane-logs-12345678"
-
-
-@pytest.fixture
-def owner(box):
-    return Context(HERE).owner
 
 
 def ensure(resource):

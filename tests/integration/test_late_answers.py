@@ -12,17 +12,11 @@ from ansible_collections.rosette.aws.plugins.module_utils.aws.footprint import L
 from ansible_collections.rosette.aws.plugins.module_utils.aws.managed_policy import ManagedPolicy
 from ansible_collections.rosette.aws.plugins.module_utils.aws.role import Role
 from ansible_collections.rosette.aws.plugins.module_utils.aws.secret import Secret
-from ansible_collections.rosette.aws.plugins.module_utils.context import Context
 from ansible_collections.rosette.aws.plugins.module_utils.core.errors import Failure, ServiceError
 from ansible_collections.rosette.aws.plugins.module_utils.core.parallel import Memo
 from ansible_collections.rosette.aws.plugins.module_utils.core.run import Run
-from tests.integration.test_errors_and_lag import HERE, ensure, fail, remove
+from tests.integration.test_errors_and_lag import ensure, fail, remove
 from tests.support.world import foreign_vpc
-
-
-@pytest.fixture
-def owner(box):
-    return Context(HERE).owner
 
 
 @pytest.mark.parametrize(

@@ -14,13 +14,11 @@ from ansible_collections.rosette.aws.plugins.module_utils.aws.routing import Add
 from ansible_collections.rosette.aws.plugins.module_utils.aws.security_group import SecurityGroup
 from ansible_collections.rosette.aws.plugins.module_utils.aws.transit_gateway import TransitRoute
 from ansible_collections.rosette.aws.plugins.module_utils.aws.vpc import Vpc
-from ansible_collections.rosette.aws.plugins.module_utils.context import Context
 from ansible_collections.rosette.aws.plugins.module_utils.core.errors import Failure
 from ansible_collections.rosette.aws.plugins.module_utils.core.parallel import Memo
 from ansible_collections.rosette.aws.plugins.module_utils.core.run import Run
 from ansible_collections.rosette.aws.plugins.plugin_utils.rke2.elb import TargetGroup
-from tests.integration.test_errors_and_lag import HERE, LOGS, ensure, fail, sent
-from tests.support.world import foreign_vpc
+from tests.integration.test_errors_and_lag import LOGS, ensure, fail, sent
 
 DNS = {"dns_support": True, "dns_hostnames": True}
 POLICY = {"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "s3:GetObject", "Resource": "*"}]}
@@ -29,17 +27,6 @@ POLICY = {"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "
 @pytest.fixture
 def iam_policy_check():
     """The IAM policies are for the ROSA playbooks alone, and one of these kinds is Rancher's."""
-
-
-@pytest.fixture
-def owner(box):
-    return Context(HERE).owner
-
-
-@pytest.fixture
-def subnet(box):
-    [found] = box.client("ec2").describe_subnets(SubnetIds=foreign_vpc(box, "a")["private_subnet_ids"])["Subnets"]
-    return found
 
 
 def owned(owner):

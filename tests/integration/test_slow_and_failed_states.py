@@ -19,7 +19,6 @@ from ansible_collections.rosette.aws.plugins.module_utils.aws.routing import Nat
 from ansible_collections.rosette.aws.plugins.module_utils.aws.secret import Secret
 from ansible_collections.rosette.aws.plugins.module_utils.aws.transit_gateway import PURPOSE, Attachment
 from ansible_collections.rosette.aws.plugins.module_utils.aws.vpc import InternetGateway, Subnet
-from ansible_collections.rosette.aws.plugins.module_utils.context import Context
 from ansible_collections.rosette.aws.plugins.module_utils.core import waiting
 from ansible_collections.rosette.aws.plugins.module_utils.core.errors import Failure, ServiceError
 from ansible_collections.rosette.aws.plugins.module_utils.core.fields import Deferred
@@ -27,20 +26,8 @@ from ansible_collections.rosette.aws.plugins.module_utils.core.parallel import M
 from ansible_collections.rosette.aws.plugins.module_utils.core.run import Run
 from sandbox.aws.backends import backend
 from sandbox.aws.documents import documents
-from tests.integration.test_errors_and_lag import HERE, ensure, fail, remove, sent
+from tests.integration.test_errors_and_lag import ensure, fail, remove, sent
 from tests.support.runner import ACCOUNT
-from tests.support.world import foreign_vpc
-
-
-@pytest.fixture
-def owner(box):
-    return Context(HERE).owner
-
-
-@pytest.fixture
-def subnet(box):
-    [found] = box.client("ec2").describe_subnets(SubnetIds=foreign_vpc(box, "a")["private_subnet_ids"])["Subnets"]
-    return found
 
 
 def stored(service):
